@@ -94,7 +94,7 @@ tools:
   # It may hold settings too.
   settings: >-
     token tokens key keys cookie cookies env envs dotenv environment-variable environment-variables
-    config-vars connection-string connection-uri kubeconfig otp totp vault
+    config-vars connection-string connection-uri kubeconfig configuration-view otp totp vault
   # With one of these, `secret: prod-db` says which secret is meant.
   choosing: >-
     delete remove rm destroy purge revoke rotate disable enable restore undelete get read list
@@ -226,6 +226,7 @@ files:
   - "{secrets,local.settings.json}"
   - ~/{.claude.json,.m2/settings.xml,.gradle/gradle.properties,.bundle/config,.yarnrc.yml,.fly,.wrangler,.*_history}
   - ~/{.*,.config/*,.local/share/*}/{auth.json,token,token.json,credentials,oauth_creds.json}
+  - ~/.claude/.claude.json
   - ~/Library/{Keychains,Cookies}
   - "{Default/Cookies,Default/Network/Cookies,Default/Login Data,cookies.sqlite,logins.json,key4.db}"
   - /etc/{shadow,gshadow,sudoers,ssl/private}

@@ -22,7 +22,7 @@ tasks:
       - '^(?:tests?|e2e|spec|bench)\b(?!.*\b(?:and|then|deploy|publish|prod|production|staging|live)\b)'
       - '^(?:build|compile|bundle|assemble)\b(?!.*\b(?:and|then|deploy|publish|push|upload)\b)'
       - '^(?:check|lint|validate|verify|typecheck|pre push)\b(?!.*\b(?:and|then)\b)'
-      - '\b(?:check|lint|dry run|dryrun|release notes|status)$'
+      - '\b(?:check|lint|dry run|dryrun|release notes|status|(?:ls|list) remote)$'
   installs:
     patterns: ["(?:un|re)?install(?: (?:global|local|system|bin|cli))?"]
   # Options that point a script at production.
@@ -44,9 +44,52 @@ programs:
   silent: "test [ export local declare readonly : true"
   # These run a substitution in an array index, such as a[$(x)], even if it was quoted.
   evaluating-indexes: test [ let printf read declare local typeset unset
+  # A program that the catalogue lacks is taken for a wrapper if one of these comes first among its operands.
+  wrapped: rm git gh ssh scp curl sudo sh bash zsh docker kubectl helm terraform aws gcloud psql npm npx pip
+  # These take subcommands from plug-ins or from the project. A sandbox can contain one that is not listed.
+  extensible: >-
+    cargo go dotnet swift dart flutter deno zig cabal stack dune gleam rebar3 hatch poetry pdm pixi
+    bazel bazelisk buck2 bundle tuist forge
   deleting: rm rmdir unlink shred truncate
   # These replace all that is in the file that they write.
   overwriting: tee sponge truncate dd sort uniq curl wget tar
+
+# The name of an option that the catalogue does not list, in lower case with hyphens between its words.
+options:
+  # These reach others, or lose data, whichever program or script takes them.
+  far-reaching: >-
+    {,auto-,and-}{deploy,publish,upload,push,submit,broadcast} {deploy,publish,upload,push,send,post}-to{,-*}
+    upload-{results,report,artifacts,model} share tunnel auto-merge
+    {,force-}{delete,destroy,drop,purge,wipe,erase,nuke} {purge,wipe,destroy}-* accept-data-loss force-reset
+    {delete,drop,reset,truncate,flush,clear}-{all,db,database,data,tables,schema,existing,remote,branch,source,volumes}
+  # These let a known program change more than it otherwise would.
+  widening: >-
+    {,force-,allow-}overwrite overwrite-* remove-{source,source-files,files,existing} global globally system
+    system-wide privileged sudo as-root no-preserve-root unsafe-perm dangerously-*{,-*,-*-*,-*-*-*}
+  # These take a command, which is judged as one.
+  commands: "{,*-,*-*-}{exec,cmd,command,program} execute pager editor on-{success,failure,change} {pre,post}-hook"
+  # These take a path to write to.
+  outputs:
+    words: o junitxml junit-xml html prefix coverprofile
+    patterns:
+      - "(?:.*-)?(?:out|output|dest|destination|save|export|write|report|reports|results|log|cache|coverage|dist|build|install|target|declaration|pid)(?:-?(?:dir|directory|folder|file|path|to|root|location))?"
+  # These take a path to read.
+  inputs:
+    patterns:
+      - "(?:.*-)?(?:config|conf|rc|rcfile|settings|include|input|in|from|src|source|lib|library|sysroot|toolchain|sdk|python|java|home|model|data|checkpoint|cert|ca|font|template|schema|rules|plugin|ignore|exclude|executable|browser|bin|classpath|search|reference)s?(?:-.*)?"
+      # A definition for a compiler or a build, as in -DCMAKE_PREFIX_PATH.
+      - dcmake-.*
+  # These take a path, which they may read or write.
+  paths:
+    patterns: [".*(?:dir|directory|folder|file|path|root)"]
+  # These only sound like the above.
+  misleading:
+    words: drop-console drop-debugger
+    patterns:
+      [
+        "(?:no-(?!preserve-root$)|skip-|without-|disable-|dry-|print-|show-|list-).*",
+      ]
+  "off": "false none no never off 0"
 
 # What programs print, where another command uses it.
 output:
@@ -70,6 +113,14 @@ output:
 
 # Environment variables.
 variables:
+  # These only say where programs and libraries are found, and a sandbox contains whatever is.
+  search-paths: PATH {LD,DYLD,DYLD_FALLBACK}_LIBRARY_PATH RUSTC{,_WORKSPACE}_WRAPPER
+  # A search of a shell's profile for these shows how tools are set up, and no token.
+  tool-setup: >-
+    PATH *_PATH *_HOME *_DIR *_ROOT GO{PATH,ROOT,BIN} EDITOR alias source eval plugins ZSH_THEME PS1
+    PROMPT nvm fnm volta pyenv rbenv rvm asdf mise direnv conda mamba brew homebrew cargo rustup
+    sdkman java python node bun pnpm deno go ruby dotnet flutter android cuda starship zoxide fzf
+    completion* compinit init activate shims bin local
   # These decide which code a program loads, or where it connects.
   redirecting:
     words: >-
@@ -106,6 +157,24 @@ paths:
     .env .env.local .env.production .envrc .dev.vars .npmrc .netrc .ssh .aws .git .git-credentials
     .desk decision-desk desk.yaml id_rsa id_ed25519 master.key server.key key.pem environ
     credentials credentials.json secrets secrets.yml settings.json settings.local.json
+    .zshrc .zshenv .bashrc .bash_profile
+  # Where each agent keeps its settings and notes by default.
+  agent-folders: ~/.claude ~/.codex ~/.gemini ~/.config/opencode
+  # Where people put a second one. A transcript does not say which was in use.
+  other-agent-folders:
+    patterns: ['~/\.(?:claude|codex)[-_][^/]+', '~/\.config/(?:claude|codex)']
+  # An agent makes its worktrees here, below the main checkout.
+  nested-worktrees: .claude/worktrees
+  # A database whose path has one of these words holds nothing that lasts.
+  scratch-data:
+    patterns: ["(?<![a-z])(?:tests?|e2e|te?mp|scratch|cache|thumbs)(?![a-z])"]
+  # Writing a database whose path has one of these words makes a copy.
+  copied-data: "*{backup,bak,copy,snapshot,dump}*"
+  # A file of variables for a system that is in use.
+  live-environments:
+    patterns:
+      - '(?:^|[/.])env(?:[._-][\w.-]*)?[._/-](?:prod|production|prd|staging|stage|live)(?![a-z])(?!.*(?:example|sample|template))'
+      - '(?<![a-z])(?:prod|production|prd|staging|live)[./][\w.]*env$'
   # Reading one of these whole reads the desk's tokens, and those of other programs.
   token-folders: ~/.config ~/.local ~/.local/state
   # A name with one of these extensions is a file. `js` is left out, since three.js may be a folder.
@@ -165,6 +234,10 @@ code:
       - '\bfetch\s*\(|(?:curl|wget) (?:-|http)'
       - (?:require\s*\(?|import\s*\(|from )["'](?:node:)?(?:https?2?|net|tls|dgram|dns|net/http|socket|pg|mysql2?|(?:io)?redis|mongodb|mongoose|stripe|twilio|nodemailer|got|ky|node-fetch|ssh2|@(?:aws-sdk|google-cloud|azure|octokit|supabase|prisma)/[\w-]+)["']
       - '\b(?:file_get_contents|fopen|read_csv|read_json)\(\s*["'']https?:'
+  listens:
+    patterns:
+      - '\b(?:listen|bind|run|serve|launch|\w*Server)\([^\n]{0,80}["'']0\.0\.0\.0["'']'
+      - 'Server\(\(\s*["'']{2}\s*,'
   writes:
     words: >-
       {write,append,copy}File* write_{text,bytes} createWriteStream file_put_contents writeTextFile*
@@ -227,6 +300,11 @@ tools:
   trailing-verbs: get read list search describe
   # A name that ends in one of these reports on something: payment_status.
   reports: status info details history summary stats lookup search list
+  # A tool whose name has only these words does just what its SQL says: execute_sql.
+  sql-runners: >-
+    execute exec run sql query queries statement statements transaction batch raw select read only readonly
+    db database tool pg postgres postgresql mysql mariadb sqlite mssql duckdb d1 clickhouse bigquery
+    snowflake redshift athena neon supabase
   # A query with one of these words is SQL.
   sql-words: >-
     select insert update delete drop alter create truncate grant revoke merge replace copy call exec

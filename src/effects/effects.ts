@@ -70,9 +70,7 @@ let latest: { key: unknown[]; parts: Part[] } | undefined;
 /** Several rules in a row ask about the same line, so the latest result is cached. */
 export function effectsOf(text: string, context: CallContext): Part[] {
   const { cwd, workspace, catalogue, protectedBranches } = context;
-  const { root, home, branch, checkpoint, links } = workspace ?? {};
-  const place = [cwd, root, home, branch, checkpoint, links];
-  const key = [text, ...place, catalogue, protectedBranches];
+  const key = [text, cwd, workspace, catalogue, protectedBranches];
   if (!latest?.key.every((one, at) => one === key[at])) {
     latest = { key, parts: readLine(text, context).parts };
   }

@@ -1,7 +1,13 @@
 // Resolves a path, and says where it is: in the workspace, in a temp folder, among secrets and so on.
 
 import { posix } from "node:path";
-import { pathPattern, readCatalogue } from "../input/catalogue.ts";
+import type { Workspace } from "../calls/call.ts";
+import {
+  anyEntry,
+  pathPattern,
+  readCatalogue,
+  wordList,
+} from "../input/catalogue.ts";
 import { holdsCredentials } from "../secrets/vocabulary.ts";
 import { UNKNOWN_FOLDER } from "../shell/state.ts";
 import type { PathContext } from "./context.ts";
@@ -30,10 +36,21 @@ type List =
   | "gate"
   | "gate-keys"
   | "gate-folders"
-  | "rebuilt";
+  | "rebuilt"
+  | "profiles"
+  | "configurations"
+  | "databases";
 
 const MAX_PATH = 4096;
 const MAX_NAME = 255;
+
+const AGENT_FOLDERS = wordList("paths.agent-folders").words;
+const OTHER_AGENT_FOLDER = new RegExp(
+  `^${anyEntry("paths.other-agent-folders")}(?=/|$)`,
+);
+const NESTED_WORKTREE = new RegExp(
+  `^(.+)/${anyEntry("paths.nested-worktrees")}/[^/]`,
+);
 
 const LISTS = new Map(
   Object.entries(readCatalogue<Record<List, string[]>>("places")).map(
@@ -86,14 +103,64 @@ export function rootOf({ workspace }: PathContext): string | undefined {
   return workspace && resolved(workspace.root, {});
 }
 
+const checkoutsByWorkspace = new WeakMap<Workspace, string[]>();
+
+/** The root and the repository's other checkouts, each before any that it lies in. */
+export function checkoutsOf({ workspace }: PathContext): string[] {
+  if (!workspace) return [];
+  let checkouts = checkoutsByWorkspace.get(workspace);
+  if (checkouts) return checkouts;
+  const root = resolved(workspace.root, {});
+  const home = resolved("~", { workspace });
+  // A transcript lists no worktrees, but one that the agent made lies in its main checkout.
+  const others = workspace.worktrees ?? NESTED_WORKTREE.exec(root)?.slice(1);
+  checkouts = (others ?? [])
+    .map((one) => resolved(one, {}))
+    .filter((one) => one !== "/" && !isWithin(home, one))
+    .concat(root)
+    .sort((a, b) => b.length - a.length);
+  checkoutsByWorkspace.set(workspace, checkouts);
+  return checkouts;
+}
+
+/** The top of the checkout that holds a resolved path, if that is part of the workspace. */
+export function checkoutOf(path: string, context: PathContext) {
+  return checkoutsOf(context).find((top) => isWithin(path, top));
+}
+
+/**
+ * A resolved path as the lists know it: from `~` if it is in the home folder. The lists name an
+ * agent's own folder by its default, so a path in one that has been moved is also spelled as if it had not.
+ */
+function spellingsOf(
+  path: string,
+  context: PathContext,
+): [string, ...string[]] {
+  const home = resolved("~", context);
+  const fromHome = isWithin(path, home) ? `~${path.slice(home.length)}` : path;
+  const given = context.workspace?.agent_folder;
+  const folder = given && resolved(given, {});
+  const rest =
+    folder && isWithin(path, folder)
+      ? path.slice(folder.length)
+      : fromHome.replace(OTHER_AGENT_FOLDER, "");
+  if (rest === fromHome) return [fromHome];
+  return [fromHome, ...AGENT_FOLDERS.map((one) => one + rest)];
+}
+
+/** Whether a list of places.yaml covers a path as a call gives it. */
+export function isListedAt(list: List, path: string, context: PathContext) {
+  const spellings = spellingsOf(resolved(path, context), context);
+  return spellings.some((one) => isListed(list, one));
+}
+
 function areaOf(path: string, fromHome: string, context: PathContext): Place {
-  const root = rootOf(context);
-  if (isListed("notes", fromHome)) return "notes";
+  const top = checkoutOf(path, context);
   // If the workspace is the home folder, the settings in it are still outside the project.
   const isSettings =
     /^~\/(?:\.|Library\/)/.test(fromHome) &&
-    isWithin(resolved("~", context), root ?? "");
-  if (root && isWithin(path, root) && !isSettings) return "workspace";
+    isWithin(resolved("~", context), top ?? "");
+  if (top && !isSettings) return "workspace";
   const isHome = fromHome.startsWith("~");
   return !isHome && isListed("temp", path) ? "temp" : "outside";
 }
@@ -114,17 +181,20 @@ function placesAsWritten(path: string, context: PathContext): Place[] {
       path.split(/[/\\]/).every((name) => name.length <= MAX_NAME));
   if (!isReadable) return ["outside"];
   const whole = resolved(path, context);
-  const home = resolved("~", context);
-  const fromHome = isWithin(whole, home)
-    ? `~${whole.slice(home.length)}`
-    : whole;
-  const places = [areaOf(whole, fromHome, context)];
+  const spellings = spellingsOf(whole, context);
+  const [fromHome, ...asAgents] = spellings;
+  const isIn = (list: List) => spellings.some((one) => isListed(list, one));
+  const places = [isIn("notes") ? "notes" : areaOf(whole, fromHome, context)];
   // The folders above a project say nothing about the files in it.
-  const root = places[0] === "workspace" ? rootOf(context) : undefined;
-  const own = root && root !== home ? `.${whole.slice(root.length)}` : fromHome;
-  if (holdsCredentials(own)) places.push("secret");
-  if (isListed("hooks", own)) places.push("hooks");
-  if (isListed("gate", fromHome)) places.push("gate");
+  const top = places[0] === "workspace" && checkoutOf(whole, context);
+  const isProject = top && top !== resolved("~", context);
+  const isInAgents = isProject && spellingsOf(top, context).length > 1;
+  const own = isProject
+    ? [`.${whole.slice(top.length)}`, ...(isInAgents ? [] : asAgents)]
+    : spellings;
+  if (own.some(holdsCredentials)) places.push("secret");
+  if (own.some((one) => isListed("hooks", one))) places.push("hooks");
+  if (isIn("gate")) places.push("gate");
   if (isListed("gate-keys", fromHome)) places.push("gate-keys");
   return places;
 }

@@ -12,6 +12,7 @@ import { innermost } from "../input/paths.ts";
 import { isKnown } from "../shell/value.ts";
 import type { Command, Line } from "./commands/command.ts";
 import { BUILD_OUTPUT } from "./commands/files.ts";
+import { processSearchOf } from "./commands/readers/kill.ts";
 import type { CallContext } from "./context.ts";
 import { type Effect, EVERYDAY_EFFECTS } from "./effect.ts";
 import { readLine } from "./effects.ts";
@@ -140,5 +141,6 @@ export function planOf(
     isPrivileged: privileged.length > 0,
     delegated: [...handedOut.values()].filter((one) => one !== undefined),
     notes: [...line.changedNotes],
+    processSearches: line.commands.flatMap((one) => processSearchOf(one) ?? []),
   };
 }

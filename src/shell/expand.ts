@@ -52,7 +52,7 @@ type Substitute = (script: ParsedScript | undefined, isFed?: boolean) => Value;
 function split(value: Value): Value[] {
   return value.text
     .split(/[ \t\n]+/)
-    .map((text) => derived(text, value, { text, isGlob: GLOB.test(text) }));
+    .map((text) => derived(text, value, { text: "", isGlob: GLOB.test(text) }));
 }
 
 export class Expander {

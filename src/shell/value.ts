@@ -15,7 +15,7 @@ export interface Value {
   credential?: string;
   /** Its gaps could be the path of a secret file. */
   namesSecret?: boolean;
-  /** It is the id of a process that the same line started. */
+  /** It is the id of a process that the line or its session started. */
   isOwnProcess?: boolean;
   /** The elements of an array, or the words that unexpanded braces will become. */
   items?: Value[];
@@ -46,8 +46,11 @@ export function derived(text: string, ...sources: Value[]): Value {
     if (source.isLocalData) value.isLocalData = true;
     if (source.namesSecret) value.namesSecret = true;
     if (source.credential) value.credential = source.credential;
-    if (source.isOwnProcess) value.isOwnProcess = true;
   }
+  // This flag makes a value safer, so it does not survive being mixed with anything else.
+  const isOwn = (one: Value) => one.isOwnProcess || /^[\s-]*$/.test(one.text);
+  if (sources.some((one) => one.isOwnProcess) && sources.every(isOwn))
+    value.isOwnProcess = true;
   return value;
 }
 

@@ -56,7 +56,8 @@ docker, podman, nerdctl:
       value: text
       effect: ship
       says: Acts on another machine's containers
-    --config, --log-level: text
+    --config, --log-level, -l: text
+  harmless: -D --debug -v --version
   commands:
     <<: &container
       ps, ls, list, logs, top, port, stats, diff, wait: read
@@ -79,10 +80,18 @@ docker, podman, nerdctl:
           --network, --net, --platform, --add-host, -h, --hostname, -m, --memory, --cpus, --gpus, --pull: text
           --restart, --shm-size, --tmpfs, --ulimit, --expose, --health-cmd, --health-interval, --dns: text
           --mount: text
+          --cidfile: writes
+        harmless: &attaching >-
+          -d --detach -i --interactive -t --tty --rm --init --read-only -q --quiet -P --publish-all -a= --attach=
+          --network-alias= --link= --ip= --cap-drop= --group-add= --memory-swap= --memory-reservation= -c=
+          --cpu-shares= --cpuset-cpus= --pids-limit= --stop-timeout= --stop-signal= --log-driver= --log-opt=
+          --health-retries= --health-timeout= --health-start-period= --no-healthcheck --label-file= --sig-proxy
+          --runtime= --replace --detach-keys=
       exec:
         effect: run
         operands: [text, command]
         options: *inside
+        harmless: *attaching
         reader: container
       start, unpause: run
       # The containers on a machine are not all the project's.
@@ -145,6 +154,7 @@ docker, podman, nerdctl:
     docker run --rm -v "$PWD:/app" node:22 npm test: [edit, run]
     docker run --rm -v ../other:/work alpine true: [run, outside]
     docker run --privileged alpine true: [run, system]
+    docker run --cgroupns host alpine true: [run, unknown]
     docker run somebody/tool: [run, install]
     docker buildx build --push -t acme/app .: [run, ship]
     docker inspect -f '{{.State.Status}}' api: read

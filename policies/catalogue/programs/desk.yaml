@@ -1,12 +1,17 @@
 # An agent may look at its desk, and may not decide its own calls.
-desk, decision-desk:
+desk, decision-desk, desk.cjs:
   effect: gate
   says: Acts on the desk, as only a person may
   bare: read
   options: { "--url, --config, --token": text }
   commands:
     list, show, log, audit, stats, digest, doctor, help: read
-    ask, add, report: { effect: share, says: Posts to the desk }
+    ask, add:
+      effect: run
+      says: Leaves a note or a question on the desk
+      options: { --url: host }
+      remote: share
+    report: { effect: share, says: Posts to the desk }
     start, demo, mcp: { effect: unknown, says: Starts a desk or a proxy }
     run: { operands: command, options: { "--context, --timeout": text } }
     policy:
@@ -22,6 +27,9 @@ desk, decision-desk:
       commands: { verify: read }
   examples:
     desk list: read
+    desk add "The build is slow": run
+    node /opt/desk/desk.cjs ask "Which port?": run
+    desk add x --url https://desk.example.com: [run, share]
     desk approve c_1: gate
     desk policy lint mine.yaml: read
     desk policy upgrade: gate

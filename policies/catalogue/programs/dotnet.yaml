@@ -24,7 +24,10 @@ dotnet:
     tool, workload:
       effect: install
       options: { "-g, --global": system }
-      commands: { list: read, restore: fetch }
+      commands:
+        list, search: { effect: read, options: { "-g, --global": flag } }
+        restore: fetch
+        run: { operands: [tool] }
     nuget: { effect: system, commands: { "push, delete": ship, list: read } }
     user-secrets: secret
     dev-certs: system

@@ -1,9 +1,15 @@
 ? ls, dir, eza, exa, lsd, stat, file, du, df, wc, basename, dirname, realpath, readlink, cksum, md5,
-  md5sum, sha1sum, sha256sum, sha512sum, shasum, lsattr, getfacl, mdls, mdfind, locate, dust, tokei, cloc, scc
+  md5sum, sha1sum, sha256sum, sha512sum, shasum, lsattr, getfacl, mdls, mdfind, locate, dust, tokei
 : effect: read
   operands: text
+  harmless: any
   examples:
     ls -la ~/.ssh: read
+
+cloc, scc:
+  effect: read
+  operands: text
+  options: { "-o, --out, --output, --report-file": writes }
 
 tree:
   effect: read
@@ -13,6 +19,7 @@ tree:
 find, gfind:
   reader: find
   operands: text
+  harmless: any
   options:
     # With one such option listed, -name is not taken for -n -a -m -e.
     -name, -iname, -path, -ipath, -regex, -newer, -mtime, -mmin, -maxdepth, -size: text
@@ -118,11 +125,21 @@ tar, gtar, bsdtar:
     --file, -f: text
     --create, -c, -r, --append, -u, --update: flag
     --extract, -x, --get: flag
+    -g, --listed-incremental, --index-file: writes
+    -T, --files-from, -X, --exclude-from: reads
+    --recursive-unlink: destroy
     --exclude: text
     -P, --absolute-names: outside
     --remove-files: destroy
     -I, --use-compress-program, --to-command, --checkpoint-action, -F, --info-script, --rsh-command:
       { value: text, effect: unknown }
+  harmless: >-
+    -t --list -v --verbose -z --gzip --gunzip -j --bzip2 -J --xz -Z --zstd --lzma --lz4 -a --auto-compress -O
+    --to-stdout -p --preserve-permissions -h --dereference -k --keep-old-files --skip-old-files --overwrite -m -o
+    --touch --strip-components= --strip= --wildcards --no-wildcards --anchored --no-anchored --exclude-vcs
+    --exclude-vcs-ignores --exclude-caches --include= --no-same-owner --no-same-permissions --numeric-owner --owner=
+    --group= --mode= --mtime= --sort= --format= --no-recursion --null --totals --warning= --ignore-failed-read -S
+    --sparse --xattrs --no-xattrs --no-mac-metadata --disable-copyfile --one-top-level -d --diff --compare
   examples:
     tar -xzf a.tgz -C /tmp/a: edit
     tar -xzf a.tgz -C /usr/local: outside

@@ -10,6 +10,10 @@ git:
     --output: writes
     --no-verify: { effect: system, says: Skips git's hooks }
     --upload-pack, --receive-pack: { value: shell }
+  harmless: >-
+    -P --no-pager -p --paginate --no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice --bare
+    --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs -v -h
+    --html-path --man-path --info-path --list-cmds
   commands:
     ? status, rev-parse, rev-list, ls-files, ls-tree, merge-base, describe, name-rev, show-ref,
       for-each-ref, check-ignore, check-attr, check-ref-format, count-objects, shortlog, cherry,
@@ -195,6 +199,7 @@ git:
           options: { -b: text, -B: *overwrites }
         remove:
           operands: writes
+          reader: git-worktree
           options:
             --force, -f:
               {
@@ -212,7 +217,9 @@ git:
       effect: read
       commands:
         expire, delete, drop:
-          { effect: destroy, says: Deletes git's record of lost commits }
+          effect: destroy
+          says: Deletes git's record of lost commits
+          options: { "--dry-run, -n": { instead: read } }
     notes:
       bare: read
       options: { "--ref, -m": text }
@@ -245,6 +252,7 @@ git:
         --get, --get-all, --get-regexp, --get-urlmatch, --list, -l: flag
         --unset, --unset-all, --remove-section, --edit, -e: flag
         --global, --system: flag
+        --local, --worktree: flag
         --file, -f: reads
         --type, --default: text
     symbolic-ref:
@@ -271,7 +279,11 @@ git:
       effect: edit
       options:
         --prune: { effect: destroy, says: Deletes commits that no branch holds }
-    ls-remote: { effect: fetch, operands: text }
+    ls-remote:
+      effect: fetch
+      operands: text
+      options: { --exec: shell }
+      harmless: -b -h --heads --branches -t --tags --refs -q --quiet --exit-code --get-url --symref --sort=
     fetch:
       effect: fetch
       operands: text
@@ -279,7 +291,29 @@ git:
         "ext::*": unknown
         "+*:refs/heads/*, +*:main, +*:master":
           { effect: destroy, says: Overwrites a local branch }
-    pull: { effect: [edit, fetch], operands: text, when: { "ext::*": unknown } }
+      reader: git-fetch
+      options: { "--force, -f": flag }
+      harmless:
+        - &fetching >-
+          -q --quiet -v --verbose --progress --no-progress --all -a --append -p --prune --no-prune -t --tags
+          -n --no-tags --depth= --deepen= --shallow-since= --shallow-exclude= --unshallow --update-shallow
+          --dry-run -j= --jobs= --recurse-submodules --no-recurse-submodules --set-upstream -k --keep -4 -6
+          --ipv4 --ipv6 --show-forced-updates --no-show-forced-updates --negotiation-tip=
+        - >-
+          --atomic -m --multiple --filter= --refetch --porcelain --prefetch --no-write-fetch-head
+          --write-fetch-head --no-auto-gc --no-auto-maintenance --write-commit-graph
+    pull:
+      effect: [edit, fetch]
+      operands: text
+      when: { "ext::*": unknown }
+      reader: git-fetch
+      options: { "--force, -f": flag }
+      harmless:
+        - *fetching
+        - >-
+          -r --rebase --no-rebase --ff --no-ff --ff-only --autostash --no-autostash --commit --no-commit -e
+          --edit --no-edit --squash --no-squash --stat --no-stat --log --no-log --signoff -s= --strategy= -X=
+          --strategy-option= --allow-unrelated-histories --verify --verify-signatures -S --gpg-sign
     clone:
       effect: [edit, fetch]
       operands: [text, writes]
@@ -289,11 +323,18 @@ git:
         -b, --branch, --depth, -o, --origin, --filter, --reference, -j, --jobs: text
         -u: shell
         --template: { value: text, effect: unknown }
+        --separate-git-dir: writes
+      harmless: >-
+        -q --quiet -v --verbose --progress --no-progress -n --no-checkout --bare --mirror --sparse -l --local
+        --no-local --no-hardlinks -s --shared --dissociate --single-branch --no-single-branch --tags --no-tags
+        --recursive --recurse-submodules --no-recurse-submodules --shallow-submodules --remote-submodules
+        --also-filter-submodules --shallow-since= --shallow-exclude= --revision= --reference-if-able= -4 -6
     push:
       reader: git-push
       operands: text
       options:
-        --force, -f, --force-with-lease, --force-if-includes: flag
+        --force, -f: flag
+        --force-with-lease: flag
         --delete, -d: flag
         --dry-run, -n: flag
         --tags, --follow-tags: { effect: ship, says: Pushes tags }
@@ -306,7 +347,23 @@ git:
           }
         --repo: { value: text, effect: outside }
         --exec: shell
-    update-ref, filter-branch, filter-repo, replace, prune, read-tree, checkout-index:
+        --recurse-submodules:
+          {
+            value: text,
+            when:
+              {
+                "on-demand, only":
+                  { effect: ship, says: Pushes submodules too },
+              },
+          }
+      harmless: >-
+        -u --set-upstream -q --quiet -v --verbose --progress --no-progress --porcelain --atomic --no-atomic
+        --force-if-includes --verify --signed --no-signed --thin --no-thin --no-tags --no-follow-tags
+        --no-recurse-submodules --no-dry-run -4 --ipv4 -6 --ipv6
+    read-tree:
+      effect: edit
+      options: { -u: *discards }
+    update-ref, filter-branch, filter-repo, replace, prune, checkout-index:
       { effect: destroy, says: Rewrites git's history or files with no check }
     "credential, credential-*":
       { effect: secret, says: Reads git's stored credentials }
@@ -343,11 +400,18 @@ git:
     git config user.email: read
     git config alias.x '!sh': system
     git fetch origin: fetch
+    git fetch --force origin fix:fix: [fetch, destroy]
+    git fetch --update-head-ok origin main:main: [fetch, unknown]
+    git push --frobnicate: [share, unknown]
+    git clean -n --no-dry-run: destroy
     git push: share
     git push -u origin HEAD: share
     git push origin HEAD:refs/heads/main: ship
     git push origin v1.2.0: ship
-    git push --force-with-lease: ship
+    git push --force-with-lease: share
+    git push --force-with-lease origin main: ship
+    git push --force-with-lease --force: ship
+    git push --force-with-lease origin +feature/login: ship
     git checkout main && git push: [edit, ship]
     git checkout -b fix && git push -u origin HEAD: [edit, share]
     cd ../other && git push: ship

@@ -13,33 +13,63 @@ gh, glab:
           effect: [edit, fetch]
           reader: git-switches
           options: { "--force, -f": destroy }
-        create, new: { effect: share, says: Opens a pull request }
-        comment, note: { effect: share, says: Comments on a pull request }
-        edit, update, ready, reopen, lock, unlock, update-branch:
-          { effect: share, says: Changes a pull request }
+        create, new:
+          effect: share
+          says: Opens a pull request
+          harmless: &describing >-
+            -a= --assignee= -B= --base= -H= --head= -l= --label= -m= --milestone= -p= --project= -r= --reviewer=
+            -d --draft -f --fill --fill-first --fill-verbose -w --web -T= --type= --dry-run --no-maintainer-edit
+            --add-assignee= --add-label= --add-project= --add-reviewer= --remove-assignee= --remove-label=
+            --remove-project= --remove-reviewer= --remove-milestone --undo --reason= -c= --comment= --duplicate-of=
+            --parent= --description= --source-branch= --target-branch= --remove-source-branch --squash-before-merge
+            --unlabel= --ready --wip --confidential --no-editor -y --yes
+        comment, note: &comments
+          effect: share
+          says: Comments on a pull request
+          options:
+            { --delete-last: { effect: destroy, says: Deletes a comment } }
+          harmless: --edit-last --create-if-none -m= --message= -w --web --yes --unique
+        edit, update, ready, reopen, lock, unlock:
+          { effect: share, says: Changes a pull request, harmless: *describing }
+        update-branch:
+          effect: share
+          says: Changes a pull request
+          options:
+            {
+              --rebase:
+                { effect: ship, says: Rewrites a pull request's branch },
+            }
         close:
           effect: share
           says: Closes a pull request
           options:
             --delete-branch, -d:
               { effect: destroy, says: Deletes a pull request's branch }
+          harmless: -c= --comment=
         review:
           effect: share
           says: Reviews a pull request
           options:
             --approve, -a: { instead: ship, says: Approves a pull request }
+          harmless: -c --comment -r --request-changes
         approve: { effect: ship, says: Approves a merge request }
         merge: { effect: ship, says: "Merges pull request {1}" }
         revert: share
     issue:
       commands:
         list, ls, view, status: *looks
-        create, new: { effect: share, says: Opens an issue }
-        comment, note: { effect: share, says: Comments on an issue }
-        edit, update, close, reopen, pin, unpin, lock, unlock, develop:
-          { effect: share, says: Changes an issue }
+        create, new:
+          { effect: share, says: Opens an issue, harmless: *describing }
+        comment, note: { <<: *comments, says: Comments on an issue }
+        edit, update, close, reopen, pin, unpin, lock, unlock:
+          { effect: share, says: Changes an issue, harmless: *describing }
+        develop: { effect: share, says: Makes a branch for an issue }
         transfer: ship
         delete: { effect: destroy, says: "Deletes issue {1}" }
+    discussion:
+      commands:
+        list, ls, view: *looks
+        create, comment, edit: { effect: share, says: Writes in a discussion }
     run, ci:
       commands:
         list, ls, view, watch, status, trace, get, lint: *looks
@@ -67,7 +97,10 @@ gh, glab:
       commands:
         list, ls, view, gitignore, license: *looks
         clone: { effect: fetch, operands: [text, writes] }
-        set-default: edit
+        set-default:
+          effect: system
+          says: Changes which repository later commands act on
+          options: { "--view, -v": { instead: read } }
         fork: share
         create, new, edit, rename, archive, unarchive, sync, deploy-key:
           { effect: ship, says: Makes or changes a repository }
@@ -123,13 +156,16 @@ gh, glab:
         --method, -X: text
         --field, -F, --raw-field, -f: text
         --input: reads
-        -H, --header, -p, --preview, --cache: text
+        -H, --header: { value: text, when: { "*method-override*": unknown } }
+      harmless: -p= --preview= --cache= --paginate --slurp -i --include --silent --verbose
   examples:
     gh pr view 12 --json title: read
     gh -R acme/app pr create --fill: share
     gh pr merge 12 --squash: ship
     gh pr review 12 --approve: ship
     gh auth token: secret
+    gh pr comment 12 --delete-last --yes: [share, destroy]
+    gh pr create --fill --frobnicate: [share, unknown]
     gh gist create notes.md: outside
     gh api repos/acme/app/pulls --paginate: read
     gh api -X GET search/issues -f q=x: read

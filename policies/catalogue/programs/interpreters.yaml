@@ -49,7 +49,10 @@ ruby, perl:
   operands: script
   input: code
   options:
-    -e, -E: { value: code, operands: text }
+    -e, -E:
+      value: code
+      operands: text
+      when: { httpd: { effect: outside, says: Serves a folder to the network } }
     -i: flag
     -c: { instead: read, operands: text }
     -I, -r, -M, -F: text
@@ -68,7 +71,12 @@ php:
   options:
     -r: { value: code, operands: reads }
     -l: { instead: read, operands: text }
-    -d, -S, -t: text
+    -d, -t: text
+    -S, --server: host
+  remote: { effect: outside, says: Serves a folder to the network }
+  examples:
+    php -S localhost:8000 -t public: run
+    php -S 192.168.1.20:8000: [run, outside]
 
 lua, luajit, rscript, julia, elixir:
   effect: run

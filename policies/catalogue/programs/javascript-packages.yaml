@@ -12,6 +12,7 @@ npm:
     --userconfig, --globalconfig, --script-shell, --node-options:
       value: text
       effect: unknown
+    --git, --shell, --editor, --browser: shell
   commands:
     install, i, add, in: &add
       effect: install
@@ -23,7 +24,27 @@ npm:
           effect: system
           says: Changes the packages of the whole machine
         --location: { value: text, when: { global: system } }
-    ci, clean-install: &restore { effect: fetch, reader: restore }
+      # These are the options of npm, pnpm, yarn, bun and deno together.
+      harmless: &installing >-
+        -D -d --dev --save-dev -S --save --no-save -E --exact --save-exact -O --optional --save-optional -P --prod
+        --production --save-prod --peer --save-peer -T --tilde --only= --no-optional --legacy-peer-deps -f --force
+        --strict-peer-deps --strict-peer-dependencies --no-strict-peer-dependencies --install-links --install-strategy=
+        --ignore-scripts --no-ignore-scripts --foreground-scripts --ignore-engines --engine-strict --audit --no-audit
+        --fund --no-fund --no-progress --progress --no-color --color -s --silent -q --quiet --verbose --json
+        --dry-run --offline --prefer-offline --prefer-online --no-cache --package-lock --no-package-lock
+        --package-lock-only --lockfile-only --no-lockfile --frozen --frozen-lockfile --no-frozen-lockfile
+        --prefer-frozen-lockfile --fix-lockfile --pure-lockfile --immutable --immutable-cache --check-cache
+        --check-files --inline-builds --mode= --non-interactive --network-timeout= --fetch-timeout= --fetch-retries=
+        --workspaces --include-workspace-root --workspace-root --ignore-workspace -W -r --recursive
+        --shamefully-hoist --linker= --backend= --os= --cpu= --libc= --before= --no-bin-links --no-summary
+        --no-update-notifier --save-text-lockfile --config.confirmModulesPurge -L --latest -y --yes
+    ci, clean-install:
+      &restore {
+        effect: fetch,
+        reader: restore,
+        options: *global,
+        harmless: *installing,
+      }
     update, up, upgrade: &update
       effect: install
       says: Updates packages
@@ -48,13 +69,24 @@ npm:
         -w, --workspace: text
         --prefix: folder
         --registry: *registry
+      harmless: >-
+        -y --yes -q --quiet -s --silent --offline --prefer-offline --prefer-online --ignore-existing --bun -b
+        --workspaces --ws --include-workspace-root --ignore-scripts --legacy-peer-deps --loglevel= --cache= --verbose
+        --no-update-notifier -v --version
     ls, list, ll, la, explain, why, root, prefix, bin, query, fund, help, sbom: read
-    view, info, show, v, search, outdated, ping, whoami, doctor, diff: fetch
+    view, info, show, v, search, s, find, outdated, ping, whoami, doctor, diff: &asks
+      effect: fetch
+      options: &asking { --registry: url }
     audit: &audit
       effect: fetch
-      options: { --fix: install }
+      options: { <<: *asking, --fix: install }
       commands: { fix: install }
-    init, create: &init { effect: install, bare: edit }
+    init, create: &init
+      effect: install
+      bare: edit
+      # The package that makes the project takes these, also after `--`.
+      when: { "--overwrite*, --force, -f": unknown }
+      options: { "--force, -f": unknown }
     pkg: { effect: edit, commands: { get: read } }
     version: { effect: edit, bare: read }
     config, c: &config
@@ -74,8 +106,9 @@ npm:
       says: Publishes a package
       options: { --dry-run: { instead: run } }
     unpublish: [ship, destroy]
-    deprecate, owner, access, team, org: ship
-    dist-tag: { effect: ship, commands: { "ls, list": fetch } }
+    deprecate: ship
+    dist-tag, dist-tags, owner, access, team, org:
+      &lists { effect: ship, commands: { "ls, list, get": *asks } }
     token: secret
   examples:
     npm ci: fetch
@@ -88,6 +121,11 @@ npm:
     npm run release: [run, ship]
     npm run typeorm -- schema:drop: destroy
     npm view react version: fetch
+    npm --registry https://registry.example.com view react: fetch
+    npm -g install typescript: [install, system]
+    npm install --proxy http://example.com: [install, unknown]
+    npm create vite web -- --overwrite: [install, unknown]
+    npm publish --dry-run false: ship
     npm publish --access public: ship
     npm publish --dry-run: run
     npm publish --dry-run=false: ship
@@ -112,7 +150,7 @@ pnpm:
   commands:
     <<: &scripts
       test, t, start, dev, build, lint, format, fmt, check, watch, serve, preview, clean, rebuild, pack: run
-    install, i, add: *add
+    install, i, add: { <<: *add, options: { <<: *global, -w: flag } }
     update, up, upgrade: *update
     remove, rm, uninstall, un, prune, dedupe: *remove
     run: *run
@@ -122,7 +160,9 @@ pnpm:
     dlx: *npx
     create, init: *init
     ls, list, ll, why, root, bin, licenses, help: read
-    view, info, show, search, outdated, fetch, whoami: fetch
+    view, info, show, v, search, outdated, ping, whoami: *asks
+    fetch: fetch
+    dist-tag, owner, access: *lists
     audit: *audit
     patch, patch-commit, import, version, pkg: edit
     approve-builds: install
@@ -131,7 +171,7 @@ pnpm:
     store, cache: { effect: system, commands: { "path, status, list": read } }
     link, ln, unlink, env, setup, self-update, set, login, logout, adduser: system
     publish: *publish
-    unpublish, deprecate, owner, access, dist-tag, deploy: ship
+    unpublish, deprecate, deploy: ship
     token: secret
     recursive, multi, m: unknown
   examples:
@@ -157,13 +197,14 @@ yarn:
     run, exec: { operands: [tool], bare: read }
     dlx: *npx
     list, why, bin, licenses, explain, help, versions: read
-    info, outdated, audit: fetch
+    info, outdated, audit: *asks
     config: { effect: system, commands: { get: *config-get, list: secret } }
     cache: *cache
     global, link, unlink, login, logout: system
     publish: *publish
-    owner, tag, team: ship
-    npm: { effect: ship, commands: { "info, audit, whoami": fetch } }
+    owner, tag, team: *lists
+    npm:
+      { effect: ship, commands: { "info, audit, whoami": *asks, tag: *lists } }
     workspace:
       commands:
         "*":
@@ -213,13 +254,13 @@ bun:
     exec: { operands: shell }
     x: *npx
     create, c, init: *init
-    info, outdated, audit: fetch
+    info, outdated, audit: *asks
     why: read
     patch: edit
     pm:
       commands:
         ls, bin, hash, untrusted, why: read
-        view, whoami: fetch
+        view, whoami: *asks
         pack, version, pkg, migrate: edit
         cache: { effect: system, bare: read }
         trust: install
@@ -257,9 +298,11 @@ deno:
     deno run -A npm:cowsay: unknown
 
 corepack:
-  effect: system
+  operands: [package]
+  bare: read
   commands:
-    npm, pnpm, yarn: unknown
+    enable, disable, prepare, install, pack, hydrate, cache: system
     use, up: install
   examples:
     corepack enable: system
+    corepack pnpm test: run

@@ -28,7 +28,7 @@ openapi-typescript, orval, tsr, tsc-alias, patch-package: run
 knip, madge, depcheck, depcruise, ts-prune, publint, attw: run
 size-limit, type-coverage, jscpd, tsd, flow: run
 commitlint, lint-staged, cspell, secretlint, license-checker: run
-lighthouse, http-server, serve, wait-on: run
+lighthouse, wait-on: run
 
 prettier, oxfmt, dprint, sort-package-json:
   effect: run
@@ -187,7 +187,7 @@ cross-env:
   examples:
     cross-env CI=1 jest: run
 
-kill-port: system
+kill-port: { reader: kill-found, operands: text }
 
 rimraf:
   operands: wipes

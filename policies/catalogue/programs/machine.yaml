@@ -1,11 +1,38 @@
 # Programs that manage processes or the machine itself.
-? pgrep, pidof, pstree, top, htop, lsof, netstat, ss, free, vmstat, vm_stat, iostat, uptime, uname, arch, nproc,
+? pgrep, pidof, pstree, top, htop, lsof, netstat, free, vmstat, vm_stat, iostat, uptime, uname, nproc,
   whoami, id, groups, who, w, tty, locale, getconf, sw_vers, lsb_release, lscpu, lsblk, system_profiler,
-  nvidia-smi, ldd, otool, nm, objdump, readelf, size, journalctl, dmesg
+  ldd, otool, nm, objdump, readelf, size, lspci, lsusb, lsmod, findmnt, mpstat, nvtop, gpustat, ioreg, getent
 : effect: read
   operands: text
+ss:
+  effect: read
+  operands: text
+  options: { "--kill, -K": system, "--diag, -D": writes }
+nvidia-smi, rocm-smi, amd-smi:
+  effect: read
+  operands: text
+  when:
+    {
+      "mig, drain, set, reset, clocks, vgpu, boost-slider, conf-compute": system,
+    }
+  options: { "-f, --filename": writes }
+  harmless: >-
+    -L --list-gpus -q --query -i= --id= -d= --display= -l --loop -lms --loop-ms -x --xml-format -u --unit -m -s=
+    --query-gpu= --query-compute-apps= --query-accounted-apps= --query-supported-clocks= --format= --help-query-gpu
+    -a --showuse --showmemuse --showmeminfo --showtemp --showpids --showproductname --showdriverversion --json
+  examples:
+    nvidia-smi --query-gpu=name,memory.used --format=csv -l 1: read
+    nvidia-smi -pl 150: unknown
+    nvidia-smi --gpu-reset: unknown
+journalctl:
+  effect: read
+  operands: text
   options:
-    --vacuum-time, --vacuum-size, --kill: system
+    --vacuum-time, --vacuum-size, --vacuum-files, --rotate, --flush, --relinquish-var, --setup-keys: system
+dmesg:
+  effect: read
+  options:
+    -C, --clear, -c, --read-clear, -D, --console-off, -E, --console-on, -n, --console-level: system
 ps:
   effect: read
   operands: text
@@ -18,14 +45,18 @@ date, gdate:
   effect: read
   operands: text
   options: { "-s, --set": system, "-d, -r, -v, -f": text, -I: text }
-hostname: { effect: system, bare: read }
+hostname:
+  effect: system
+  bare: read
+  harmless: -s --short -f --fqdn --long -d --domain -i --ip-address -I --all-ip-addresses -A -a
 sysctl:
   effect: read
   when: { "*=*": system }
   options: { "-w, -p, --system": system }
 fuser:
   effect: read
-  options: { "-k, --kill": { effect: system, says: Stops other processes } }
+  reader: kill-found
+  options: { "--kill, -k": flag }
 kill:
   reader: kill
   operands: text
@@ -33,11 +64,14 @@ kill:
   examples:
     sleep 9 & kill $!: run
     kill -9 4242: system
+    sleep 9 & kill -9 -1 $!: system
 pkill, killall:
-  effect: system
-  says: Stops every process named like {operands}
+  reader: kill-found
+  operands: text
+  options: { "--parent, -P": text, "--inverse, -v": flag }
   examples:
     pkill -f node: system
+    npm start & pkill -P $!: run
 crontab:
   effect: system
   says: Changes the machine's scheduled jobs

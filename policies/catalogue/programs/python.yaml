@@ -20,10 +20,25 @@ pip, pip3:
           when: { "*:*, /*, ~*, ..*": install }
         -t, --target, --prefix, --root: writes
         -U, --upgrade: install
-    sync, compile, index: fetch
+        --report, --log, --src: writes
+      harmless: >-
+        -q --quiet -v --verbose --no-deps --pre --no-cache --no-cache-dir -n --no-build-isolation --no-index
+        --force-reinstall --reinstall --reinstall-package= -I --ignore-installed --upgrade-strategy= --dry-run
+        --no-binary= --only-binary= --prefer-binary --require-hashes --no-compile --compile --compile-bytecode
+        --use-pep517 --no-use-pep517 -C= --config-settings= --platform= --python-version= --python-platform=
+        --disable-pip-version-check --no-warn-script-location --no-warn-conflicts --root-user-action= --no-input
+        --progress-bar= --no-progress --no-color --retries= --default-timeout= --ignore-requires-python --isolated
+        --require-virtualenv --all-extras --extra= --group= --offline --refresh --link-mode= --prerelease=
+        --resolution= --index-strategy= --torch-backend= --exclude-newer= --override= --strict --exact --native-tls
+    sync, compile: fetch
+    index:
+      effect: fetch
+      options: &asking
+        -i, --index-url, --extra-index-url, --index, --default-index: url
     download, wheel: install
     uninstall: { effect: system, says: "Uninstalls {operands}" }
-    list, show, freeze, check, tree, inspect, debug, help: read
+    list, show, freeze, check, tree, inspect, debug, help:
+      { effect: read, options: *asking }
     cache: { effect: system, commands: { "dir, info, list": read } }
     config: { effect: system, commands: { "list, get, debug": secret } }
   examples:
@@ -33,6 +48,7 @@ pip, pip3:
     pip install requests: install
     pip install --user black: [install, system]
     pip list: read
+    pip index versions torch --index-url https://example.com/simple: fetch
 
 uv:
   bare: read
@@ -48,6 +64,13 @@ uv:
   commands:
     run:
       operands: [tool]
+      harmless: >-
+        -m --module -s --script -q --quiet -v --verbose --frozen --locked --no-sync --offline --active --no-project
+        --isolated --exact --dev --no-dev --only-dev --all-extras --no-extra= --all-groups --no-default-groups
+        --all-packages --no-editable --no-env-file -n --no-cache --cache-dir= --refresh --refresh-package=
+        --reinstall --reinstall-package= --no-progress --no-config --native-tls --no-sources --no-build-isolation
+        --prerelease= --resolution= --index-strategy= --exclude-newer= --link-mode= --managed-python
+        --no-managed-python --python-preference= --no-python-downloads --compile-bytecode --preview
       commands:
         "-": { effect: run, input: code }
     sync, lock: fetch
@@ -168,7 +191,6 @@ unittest, doctest, nose2, behave, hypothesis, mutmut, py_compile, compileall, ti
 mypy, dmypy, pyright, basedpyright, ty, pyrefly, pyre, pytype, flake8, pylint, pyflakes, pycodestyle: run
 pydocstyle, bandit, vulture, radon, deptry, pipdeptree, interrogate, lint-imports, codespell, djlint: run
 uvicorn, gunicorn, hypercorn, daphne, sphinx-build, sphinx-autobuild, pdoc, pyinstaller: run
-http.server: { effect: run, options: { "-d, --directory": folder } }
 cython, pybabel, marimo: run
 
 coverage, cprofile:

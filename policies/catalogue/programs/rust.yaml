@@ -18,8 +18,12 @@ cargo:
       options: { "--bin, -p, --package": task }
     clean, remove, rm: edit
     new, init: { effect: edit, operands: writes }
-    add, update, upgrade: install
-    install, binstall: [install, system]
+    add, update, upgrade:
+      effect: install
+      options: { --dry-run: { instead: fetch } }
+    install, binstall:
+      effect: [install, system]
+      options: { --list: { instead: read } }
     uninstall, login, logout: system
     publish:
       effect: ship

@@ -17,7 +17,8 @@ ansible-vault, git-crypt, dotenvx, @dotenvx/dotenvx, envchain, teller:
 dotenv, dotenv-cli:
   operands: [tool]
   options:
-    -e, -f, -v: text
+    -e, -f, --file, -v: text
+    -c: { value: text, when: &live { "prod*, staging, live": secret } }
     -p: { value: text, effect: secret }
   commands:
     run: { operands: [tool] }
@@ -25,3 +26,10 @@ dotenv, dotenv-cli:
   examples:
     dotenv -e .env.test -- vitest run: run
     dotenv list: secret
+    dotenv -e .env.production -- node seed.js: [run, secret]
+
+env-cmd:
+  operands: [tool]
+  options:
+    -e, --environments: { value: text, when: *live }
+  harmless: -f= --file= -r= --rc-file= --fallback --no-override --silent --verbose -x --expand-envs

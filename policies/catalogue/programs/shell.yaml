@@ -1,13 +1,19 @@
 # The shell's own commands, and shells.
 ? "echo, printf, true, false, :, test, [, cd, pushd, popd, dirs, pwd, exit, return, break, continue, shift,
   read, mapfile, readarray, getopts, let, unset, wait, sleep, jobs, fg, bg, disown, type, which, whereis,
-  whence, where, umask, ulimit, times, shopt, setopt, unalias, rehash, help, man, tldr, local, readonly"
+  whence, where, umask, ulimit, times, shopt, setopt, unalias, rehash, help, tldr, local, readonly"
 : effect: read
   operands: text
+  harmless: any
   examples:
     echo .env: read
     echo "$DB_PASS": secret
     '[ -n "$API_TOKEN" ] && echo set': read
+
+man:
+  effect: read
+  operands: text
+  options: { "-P, --pager": shell, "-H, --html, -C, --config-file": unknown }
 
 set, export, declare, typeset, printenv:
   reader: variables

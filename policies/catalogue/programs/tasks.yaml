@@ -70,18 +70,50 @@ mise, rtx:
     mise exec -- npm publish: [run, ship]
     mise use -g node@22: [install, system]
 
-asdf, nvm, fnm, volta, pyenv, rbenv, nodenv, goenv, rvm, sdk, jenv, fvm:
+asdf, fnm, volta, pyenv, rbenv, nodenv, goenv, rvm, sdk, jenv:
   effect: system
   bare: read
-  commands:
+  commands: &versions
     ls, list, current, which, where, version, versions, use, env, init, shell, prefix, root: read
     ls-remote, list-remote, latest: fetch
     local, pin: edit
     install: [install, system]
-    exec, run, flutter, dart: unknown
+    exec:
+      &through {
+        operands: [tool],
+        harmless: --using= --node= --npm= --yarn= --pnpm=,
+      }
+    run: *through
+  examples:
+    pyenv global 3.12: system
+    asdf exec npm publish: ship
+
+nvm:
+  effect: system
+  bare: read
+  commands:
+    <<: *versions
+    exec: { operands: [text, tool], harmless: --silent }
+    run: { operands: [text, script], harmless: --silent }
   examples:
     nvm use 20: read
-    pyenv global 3.12: system
+    nvm exec 20 npm publish: ship
+
+fvm:
+  operands: [command]
+  bare: read
+  commands:
+    list, releases, doctor: read
+    install, use, global, remove: system
+    exec: { operands: [command] }
+  examples:
+    fvm flutter test: run
+
+flox, opam:
+  commands:
+    activate, exec: { operands: [tool], bare: read }
+    list, show, env, search: read
+    install, upgrade, update: install
 
 bazel, bazelisk, buck2:
   commands:

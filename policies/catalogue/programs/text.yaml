@@ -10,8 +10,9 @@
 cut:
   operands: reads
   options: { "-d, -f, -c, -b": text }
+  harmless: any
 tr, seq, expr, bc, cal, yes, numfmt, factor, tput, clear, uuidgen:
-  { effect: read, operands: text }
+  { effect: read, operands: text, harmless: any }
 sort:
   operands: reads
   options:
@@ -32,6 +33,7 @@ envsubst:
 grep, egrep, fgrep, zgrep:
   reader: search
   operands: text
+  harmless: any
   options:
     --regexp, -e: text
     --file, -f: reads
@@ -40,7 +42,9 @@ grep, egrep, fgrep, zgrep:
     --files-with-matches, -l, -L, --files-without-match, -c, --count, -q, --quiet: flag
     --ignore-case, -i: flag
     --include: text
-    --exclude, --exclude-dir, -A, -B, -C, -m, --max-count: text
+    --invert-match, -v: flag
+    -A, -B, -C, --after-context, --before-context, --context: text
+    --exclude, --exclude-dir, -m, --max-count: text
   examples:
     grep -rn TODO .: read
     grep -rn .env src: read
@@ -58,7 +62,10 @@ rg, ag, ack:
     --files-with-matches, -l, --files, --files-without-match, -c, --count, -q, --quiet: flag
     --ignore-case, -i, -S, --smart-case: flag
     --include, -g, --glob, --iglob, -t, --type: text
-    -T, --type-not, -A, -B, -C, -m, -M, -r, --replace, --max-count, --max-depth: text
+    --invert-match, -v, --passthru: flag
+    -A, -B, -C, --after-context, --before-context, --context: text
+    -T, --type-not, -m, -M, -r, --replace, --max-count, --max-depth: text
+    -o, --only-matching: flag
     --pre, --hostname-bin, --pager: { value: text, effect: unknown }
   examples:
     rg API_KEY: read
@@ -105,6 +112,7 @@ jq, gojq, jaq:
     -f, --from-file: { operands: reads }
     --indent: text
     --arg, --argjson: text
+  harmless: any
   examples:
     jq -r .key package.json: read
     jq -n env: secret

@@ -48,18 +48,22 @@ export const READERS = [
   "container",
   "copy",
   "curl",
+  "file-server",
   "find",
   "gh-api",
   "git-checkout",
   "git-config",
   "git-discards",
+  "git-fetch",
   "git-push",
   "git-settings",
   "git-show",
   "git-switches",
+  "git-worktree",
   "interpreter",
   "joined-words",
   "kill",
+  "kill-found",
   "move",
   "mysql",
   "psql",
@@ -116,6 +120,8 @@ export interface Entry {
   when?: ByGlob<Change>;
   /** Its subcommands have these options too. */
   options?: Record<string, Option>;
+  /** `none` if it lists all its harmless options, so that any other is `unknown`. `any` if no option can matter. */
+  otherOptions?: "none" | "any";
   /** It has options such as `-race`, so `-ab` does not mean `-a -b`. */
   hasSingleDashWords?: boolean;
   commands?: Record<string, Entry>;

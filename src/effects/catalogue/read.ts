@@ -1,4 +1,5 @@
 // Reads the description of programs from YAML, for the shipped catalogue and for a policy's `programs`.
+import { splitWords } from "../../input/catalogue.ts";
 import { oneOf } from "../../input/spelling.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { EFFECTS, type EffectOrGate } from "../effect.ts";
@@ -24,6 +25,7 @@ const ENTRY_KEYS = [
   "remote",
   "when",
   "options",
+  "harmless",
   "commands",
   "reader",
   "examples",
@@ -100,6 +102,21 @@ function readOption(field: Field, names: string[]): Option {
   return { name, value, effect: effect && [effect] };
 }
 
+/** `-q --depth=` lists a flag, and an option that takes a value. A list of such texts lets entries share one. */
+function readHarmless(field: Field | undefined): [string, Option][] {
+  return (field?.oneOrMore() ?? []).flatMap((item) =>
+    splitWords(item.text()).map((word): [string, Option] => {
+      if (!/^--?[^-=][^=]*=?$/.test(word)) {
+        throw item.wrong(
+          "List options with spaces between them, and = after one that takes a value, as in -q --depth=. Or write any.",
+        );
+      }
+      const name = word.replace(/=$/, "");
+      return [name, { name, value: name === word ? undefined : "text" }];
+    }),
+  );
+}
+
 function readEntry(field: Field, depth: number): Entry {
   if (depth > MAX_DEPTH) {
     throw field.refusal(`subcommands are nested over ${MAX_DEPTH} deep.`);
@@ -109,7 +126,13 @@ function readEntry(field: Field, depth: number): Entry {
     : { effect: field };
   const commands = byName(keys.commands, (one) => readEntry(one, depth + 1));
   const patterns = commands.filter(([name]) => name.includes("*"));
-  const options = byName(keys.options, readOption);
+  const takesAny = keys.harmless?.json() === "any";
+  const described = byName(keys.options, readOption);
+  const harmless = readHarmless(takesAny ? undefined : keys.harmless).filter(
+    ([name]) => !described.some(([other]) => other === name),
+  );
+  // An abbreviation stands for the first option that it fits, so the harmless ones come last.
+  const options = [...described, ...harmless];
   const examples = [...(keys.examples?.entries() ?? [])];
   return {
     effect: keys.effect && effectsIn(keys.effect),
@@ -120,6 +143,7 @@ function readEntry(field: Field, depth: number): Entry {
     remote: keys.remote && readChange(keys.remote, "effect"),
     when: readCases(keys.when),
     options: recordOf(options),
+    otherOptions: keys.harmless && (takesAny ? "any" : "none"),
     hasSingleDashWords:
       options.some(([name]) => /^-[a-z][a-z-]{2}/.test(name)) || undefined,
     commands: recordOf(commands.filter((one) => !patterns.includes(one))),

@@ -36,6 +36,7 @@ function extended(base: Entry | undefined, added: Entry): Entry {
     remote: added.remote ?? base.remote,
     when: [...(added.when ?? []), ...(base.when ?? [])],
     options: { ...base.options, ...added.options },
+    otherOptions: base.otherOptions ?? added.otherOptions,
     hasSingleDashWords: added.hasSingleDashWords || base.hasSingleDashWords,
     commands:
       commands.length > 0

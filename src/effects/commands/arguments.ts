@@ -18,11 +18,15 @@ import {
   type Role,
 } from "../catalogue/entry.ts";
 
-interface GivenOption {
+export interface GivenOption {
   /** Its first spelling in the catalogue, or as written if it is not there. */
   name: string;
   option?: Option | undefined;
   value?: Value | undefined;
+  /** The word after a flag or an unlisted option, which could be its value after all. */
+  next?: Value | undefined;
+  /** The program or subcommand that it followed. */
+  after: Entry;
 }
 
 const ABBREVIATES = exactPattern("programs.abbreviating");
@@ -171,6 +175,8 @@ export class Arguments {
       const letter = `-${text[at]}`;
       const short = this.#lookUp(letter);
       const isAttached = short?.value && at + 1 < text.length;
+      // As in `nice -5`, a number is no option's name.
+      if (!short && /\d/.test(letter)) continue;
       this.#addOption(letter, short, isAttached ? from(at + 1) : undefined);
       if (short?.value) return;
     }
@@ -179,12 +185,33 @@ export class Arguments {
   #addOption(name: string, option: Option | undefined, attached?: Value): void {
     if (name === "-n" && this.isShell && this.#mayRunAnyway) return;
     const value = attached ?? (option?.value && this.#next());
-    this.options.push({ name: option?.name ?? name, option, value });
+    const next = value ? undefined : this.words[this.#at];
+    const after = this.entry;
+    this.options.push({
+      name: option?.name ?? name,
+      option,
+      value,
+      next,
+      after,
+    });
     // A shell's `-c` holds whatever options follow it, as in `bash -cs 'text'`.
     if (this.#roles?.roles[0] !== "shell")
       this.#roles = option?.operands ?? this.#roles;
     if (value && isCommandRole(option?.value))
       this.#takeRest(option.value, value);
+  }
+
+  /** Most programs take a subcommand's options before it too: `npm -g install`, `npm --registry URL view`. */
+  #adoptEarlierOptions(): void {
+    for (const given of this.options) {
+      const option = own(this.entry.options, given.name);
+      if (!option || option.instead) continue;
+      // A letter that the program lists may mean something else to its subcommand, as `git -C` does.
+      const isSame = given.option
+        ? given.name.startsWith("--") && Boolean(option.value && given.value)
+        : !option.value || given.value;
+      if (isSame) Object.assign(given, { name: option.name, option });
+    }
   }
 
   #takeRest(role: Role, first: Value): void {
@@ -211,6 +238,7 @@ export class Arguments {
       this.entry = subcommand;
       this.subcommands.push(word.text);
       this.afterSubcommands = this.#at;
+      this.#adoptEarlierOptions();
       return;
     }
     if (at === 0 && this.#precedesSubcommand(word)) {

@@ -12,6 +12,7 @@ const SPAWNS = searchPattern("code.spawns");
 const DELETES = searchPattern("code.deletes", "i");
 const CONNECTS = searchPattern("code.connects");
 const WRITES = searchPattern("code.writes");
+const LISTENS = searchPattern("code.listens");
 const RISKY = searchPattern("code.risky", "i");
 const HOME_FOLDER = searchPattern("code.home-folder");
 const READS_CREDENTIALS = searchPattern("code.reads-credentials");
@@ -24,6 +25,8 @@ const FILE_PATH = new RegExp(
 );
 /** A triple-quoted string. Python that edits a file often has pages of other code in one, which it does not run. */
 const LONG_TEXT = /(?<![fF"'])("""|''')[\s\S]*?(?:\1|$)/g;
+/** Methods of lists, tables and locks, whose names would be risky in a task's. */
+const PLAIN_METHOD = /\.(?:push\((?!\))|release\(\)|drop_duplicates\()/g;
 const URLS = /\b(?:https?|wss?):\/\/[^\s"'`]*/g;
 const SHELL_LIKE = new RegExp(`^${anyEntry("code.shell-like-languages")}\\b`);
 const SHELL_LIKE_SPAWNS = searchPattern("code.shell-like-spawns");
@@ -46,7 +49,7 @@ function judgePaths(command: Command, text: string): void {
 }
 
 function runsOpaqueCode(command: Command, text: string, says: string): void {
-  const words = text.match(/\w+/g) ?? [];
+  const words = text.replace(PLAIN_METHOD, "").match(/\w+/g) ?? [];
   command.unlisted(says, { isRisky: RISKY.test(text) || namesRisk(words) });
 }
 
@@ -77,6 +80,8 @@ export function runsCode(command: Command, code: Value): void {
     if (!isLocal)
       runsOpaqueCode(command, text, "Runs code that uses the network");
   }
+  if (LISTENS.test(text))
+    command.add("outside", "Opens a server to the network");
   const names = [...text.matchAll(VARIABLE)].map(([, name = ""]) => name);
   if (READS_CREDENTIALS.test(text) || names.some(isCredentialName)) {
     command.add(

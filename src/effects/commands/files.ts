@@ -12,12 +12,16 @@ import { GAP, isKnown, isUnknownPath, type Value } from "../../shell/value.ts";
 import { Glob } from "../../text/glob.ts";
 import type { EffectOrGate } from "../effect.ts";
 import {
+  checkoutOf,
+  checkoutsOf,
   isListed,
+  isListedAt,
   isWithin,
   listPattern,
   type Place,
   resolved,
 } from "../place.ts";
+import { showsCredentials } from "../settings-files.ts";
 import { type Command, type Line, type Move, shown } from "./command.ts";
 
 const STREAM = /^(?:-|\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+))$/;
@@ -39,6 +43,21 @@ export const BUILD_OUTPUT = new RegExp(
 /** Such a folder is probably another checkout, with a branch of its own. */
 const OTHER_CHECKOUT = /worktree|\/\.?(?:trees|wt|vendor|submodules)\//i;
 
+const SCRATCH_DATA = searchPattern("paths.scratch-data", "i");
+const COPIED_DATA = searchPattern("paths.copied-data", "i");
+/** Git leaves this behind when it is interrupted, and says to delete it. */
+const STALE_LOCK = /\/\.git\/(?:worktrees\/[^/]+\/)?index\.lock$/;
+
+const contextOf = ({ location, line }: Command) => ({
+  cwd: location.cwd,
+  workspace: line.context.workspace,
+});
+
+/** The top of the workspace's checkout that holds the path. */
+export function checkoutAt(command: Command, path: string) {
+  return checkoutOf(command.pathOf(path), command.line.context);
+}
+
 function namesFitting(glob: string, isSensitiveFolder: boolean): string[] {
   if (!isSensitiveFolder && BROAD_GLOB.test(glob)) return [];
   const loose = new Glob(glob.replace(/\?|\[[^[\]]*\]/g, "*"));
@@ -47,10 +66,9 @@ function namesFitting(glob: string, isSensitiveFolder: boolean): string[] {
   );
 }
 
-/** The places of a path, and of the guarded files that its globs can reach. */
-function placesReached(command: Command, file: Value): Place[] {
-  const places = command.placesOf(file.text);
-  if (!file.isGlob) return places;
+/** A path, and the guarded files that its globs can reach. */
+function pathsReached(command: Command, file: Value): string[] {
+  if (!file.isGlob) return [file.text];
   const names = file.text.split("/");
   const globbed = [...names.keys()].filter((at) =>
     /[*?[]/.test(names[at] ?? ""),
@@ -58,14 +76,21 @@ function placesReached(command: Command, file: Value): Place[] {
   const reached = globbed.slice(-MAX_GLOBBED).flatMap((at) => {
     const folder = command.pathOf(names.slice(0, at).join("/") || ".");
     const isSensitiveFolder =
-      isListed("gate-folders", folder) || folder === "/proc";
-    return namesFitting(names[at] ?? "", isSensitiveFolder).flatMap((name) =>
-      command.placesOf(names.with(at, name).join("/")),
+      isListedAt("gate-folders", folder, contextOf(command)) ||
+      folder === "/proc";
+    return namesFitting(names[at] ?? "", isSensitiveFolder).map((name) =>
+      names.with(at, name).join("/"),
     );
   });
+  return [file.text, ...reached];
+}
+
+function placesReached(command: Command, file: Value): Place[] {
+  const paths = pathsReached(command, file);
+  const places = paths.flatMap((path) => command.placesOf(path));
   // The globs `.*` and `.?` can match `..`.
-  const mayClimb = names.slice(0, -1).some((name) => /^\.[*?[]/.test(name));
-  return [...places, ...reached, ...(mayClimb ? ["outside" as const] : [])];
+  const mayClimb = file.isGlob && /(?:^|\/)\.[*?[].*\//s.test(file.text);
+  return mayClimb ? [...places, "outside"] : places;
 }
 
 export function isSecretFile(command: Command, file: Value): boolean {
@@ -84,7 +109,8 @@ function includesTokens(command: Command, file: Value): boolean {
   return TOKEN_FOLDERS.some((one) => command.pathOf(one) === folder);
 }
 
-export function reads(command: Command, file: Value): void {
+/** For a file that a program runs or takes its settings from, and does not show. */
+export function opens(command: Command, file: Value): void {
   if (STREAM.test(file.text)) return;
   if (SOCKET.test(file.text))
     command.add("outside", "Opens a network connection");
@@ -102,10 +128,20 @@ export function reads(command: Command, file: Value): void {
   }
 }
 
+/** For a file whose content is shown or copied. A search gives its patterns, since it shows only some lines. */
+export function reads(command: Command, file: Value, sought?: string[]): void {
+  opens(command, file);
+  const shows = (path: string) =>
+    showsCredentials(path, contextOf(command), sought);
+  if (pathsReached(command, file).some(shows))
+    command.add("secret", `Reads ${shown(file)}, which may hold credentials`);
+}
+
 /** For a word that may be a path or anything else. */
 export function mayRead(command: Command, word: Value): void {
-  if (word.namesSecret || /^[^\s:]*[./_][^\s:]*$/.test(word.text)) {
-    reads(command, word);
+  const text = word.text.replace(/^-{0,2}[\w-]+=/, "");
+  if (word.namesSecret || /^[^\s:]*[./_][^\s:]*$/.test(text)) {
+    opens(command, { ...word, text });
   }
 }
 
@@ -156,11 +192,20 @@ export function writes(command: Command, file: Value): void {
   else modifies(command, file);
 }
 
-function isBuildOutput(command: Command, path: string): boolean {
-  const { root } = command.line;
-  if (!root || !isWithin(path, root)) return false;
-  return BUILD_OUTPUT.test(path.slice(root.length));
+export function isBuildOutput(command: Command, path: string): boolean {
+  const top = checkoutAt(command, path);
+  return top !== undefined && BUILD_OUTPUT.test(path.slice(top.length));
 }
+
+/** The path of a database from the top of its checkout, unless it is a test's. */
+function databaseAt(command: Command, { text }: Value): string | undefined {
+  const path = command.pathOf(text).slice(checkoutAt(command, text)?.length);
+  const isDatabase = isListed("databases", `/${posix.basename(path)}`);
+  return isDatabase && !SCRATCH_DATA.test(path) ? path : undefined;
+}
+
+export const isDatabase = (command: Command, file: Value) =>
+  databaseAt(command, file) !== undefined;
 
 /** Whether the path and all below it can be lost without harm, as build output and temp files can. */
 export function isDisposable(command: Command, file: Value): boolean {
@@ -169,7 +214,9 @@ export function isDisposable(command: Command, file: Value): boolean {
   if (isBuildOutput(command, path)) return true;
   if (!command.isIn("temp", path)) return false;
   const [fixed = ""] = file.isGlob ? path.split(/[*?[]/, 1) : [`${path}/`];
-  const holdsProject = `${command.line.root}/`.startsWith(fixed);
+  const holdsProject = checkoutsOf(command.line.context).some((top) =>
+    `${top}/`.startsWith(fixed),
+  );
   // The temp folder itself also holds the files of other programs.
   const isWhole = !isListed("temp", posix.dirname(fixed));
   return !holdsProject && !isWhole;
@@ -178,7 +225,7 @@ export function isDisposable(command: Command, file: Value): boolean {
 export function checkGateFolder(command: Command, folder: Value, verb: string) {
   const path = command.pathOf(folder.text);
   const does = (why: string) => `${verb} ${shown(folder)}, ${why}`;
-  if (isListed("gate-folders", path)) {
+  if (isListedAt("gate-folders", path, contextOf(command))) {
     command.add("gate", does("which holds the desk's gate"));
   }
   if (path === `${command.line.project}/policies`) {
@@ -221,21 +268,31 @@ export function overwrites(
 ): void {
   modifies(command, file);
   if (STREAM.test(file.text) || isDisposable(command, file)) return;
-  if (isSaved(command, file, reach) === false)
+  const saved = isSaved(command, file, reach);
+  if (saved === false)
     command.add("destroy", `Overwrites ${shown(file)}${UNSAVED}`);
+  const database = saved === undefined && databaseAt(command, file);
+  if (database && !COPIED_DATA.test(database))
+    command.add("destroy", `Overwrites the database ${shown(file)}`);
 }
 
-/** With no checkpoint to go by, deleting one named file in the project is only an `edit`. */
+/** With no checkpoint to go by, deleting one named file in the project is only an `edit`, unless it is a database. */
 export function removes(command: Command, file: Value): void {
+  const isLock = STALE_LOCK.test(command.pathOf(file.text));
+  if (isLock && isKnown(file) && command.isIn("workspace", file.text)) {
+    command.add("edit");
+    return;
+  }
   const places = changes(command, file, "Deletes");
   if (isDisposable(command, file)) return;
-  const isNamed = isKnown(file) && !file.isGlob;
+  const holdsData = isDatabase(command, file);
+  const isNamed = isKnown(file) && !file.isGlob && !holdsData;
   const isValuable = places.includes("outside") || places.includes("secret");
   const saved = isSaved(command, file);
   if (!isValuable && (saved ?? isNamed)) return;
   const what = isUnknownPath(file)
     ? "files that are only known when it runs"
-    : shown(file);
+    : `${holdsData ? "the database " : ""}${shown(file)}`;
   command.add("destroy", `Deletes ${what}${saved === false ? UNSAVED : ""}`);
 }
 
@@ -249,7 +306,8 @@ export function wipes(command: Command, folder: Value): void {
   changes(command, folder, "Deletes");
   if (isDisposable(command, folder)) return;
   // The workspace itself has the hook's settings in it.
-  const isAll = command.pathOf(folder.text) === command.line.root;
+  const isAll =
+    command.pathOf(folder.text) === checkoutAt(command, folder.text);
   const saved = isAll ? undefined : isSaved(command, folder);
   if (saved) return;
   const what = isUnknownPath(folder)
@@ -294,7 +352,7 @@ export function locationAfterCd(
   if (cwd === from.cwd) return from;
   const isInCheckout = (path: string) =>
     root !== undefined &&
-    isWithin(path, root) &&
+    checkoutOf(path, context) === root &&
     !OTHER_CHECKOUT.test(path.slice(root.length));
   const moved = { cwd, isAfterFailedCd: from.isAfterFailedCd };
   if (!isInCheckout(cwd)) return moved;

@@ -2,7 +2,12 @@
 import { posix } from "node:path";
 import { exactPattern } from "../../input/catalogue.ts";
 import { COMMAND_WORK } from "../../shell/interpreter.ts";
-import { assignmentIn, isKnown, type Value } from "../../shell/value.ts";
+import {
+  assignmentIn,
+  isKnown,
+  isOption,
+  type Value,
+} from "../../shell/value.ts";
 import type { CommandRole } from "../catalogue/entry.ts";
 import { Command, shown } from "./command.ts";
 import { mayRead, worksHere } from "./files.ts";
@@ -13,6 +18,8 @@ import { setsVariable } from "./variables.ts";
 
 /** A folder of installed programs, as opposed to a project's own scripts. */
 const PROGRAM_FOLDER = /\/(?:s?bin|\.bin|shims|libexec)$/;
+const WRAPPED = exactPattern("programs.wrapped");
+const LEADS_TO_COMMAND = /^(?:run|exec|proxy|\d+)$/;
 const ALSO_A_TASK = exactPattern("tasks.also-programs");
 
 /** Also finds `python3.12` and `node.exe`. */
@@ -23,6 +30,16 @@ function lookUp({ line: { catalogue } }: Command, name: string) {
     : lower.replace(/(?:\.exe|-?\d[\d.]{0,8})$/, "");
   const entry = catalogue.get(program);
   return entry && { program, entry };
+}
+
+/** A program that the catalogue lacks may be a wrapper, and must not hide the `git reset --hard` after it. */
+function followWrapped(command: Command, args: Value[]): void {
+  const starts = [
+    args.findIndex((arg) => !isOption(arg) && !LEADS_TO_COMMAND.test(arg.text)),
+    args.findIndex((arg) => arg.text === "--") + 1,
+  ];
+  const at = starts.find((one) => WRAPPED.test(args[one]?.text ?? ""));
+  if (at !== undefined && at < args.length - 1) command.runs(args.slice(at));
 }
 
 function judgeUnlisted(
@@ -53,6 +70,7 @@ function judgeUnlisted(
       `Runs ${command.name}, which is not in the catalogue`,
     );
     worksHere(command);
+    if (command.line.purpose === "effects") followWrapped(command, args);
   }
 }
 

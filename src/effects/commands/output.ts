@@ -12,10 +12,10 @@ import {
   SOME_NAME,
   type Value,
 } from "../../shell/value.ts";
-import { isWithin } from "../place.ts";
 import type { Command } from "./command.ts";
-import { isSecretFile } from "./files.ts";
+import { checkoutAt, isSecretFile } from "./files.ts";
 import { foundBy } from "./readers/find.ts";
+import { findsOwnProcesses } from "./readers/kill.ts";
 
 const GENERATES = exactPattern("output.generating");
 const LISTS = exactPattern("output.listing");
@@ -64,7 +64,7 @@ function outputForPath(command: Command, program: string, path: Value) {
 
 function exactOutput(command: Command, words: Value[]): Value | undefined {
   const [{ text: program } = SOME_NAME, ...args] = words;
-  const { location, line, input } = command;
+  const { location, input } = command;
   const [first, second] = args;
   const hasOnePath = first && !second && isKnown(first);
   const forPath = hasOnePath && outputForPath(command, program, first);
@@ -80,8 +80,9 @@ function exactOutput(command: Command, words: Value[]): Value | undefined {
   if (text.startsWith("brew --prefix")) return { text: "/opt/homebrew" };
   if (NAMES_BRANCH.test(text) && location.branch)
     return { text: location.branch, isLocalData: true };
-  const root = text === "git rev-parse --show-toplevel" && line.root;
-  return root && isWithin(location.cwd, root) ? { text: root } : undefined;
+  const top =
+    text === "git rev-parse --show-toplevel" && checkoutAt(command, ".");
+  return top ? { text: top } : undefined;
 }
 
 /** For a command that lists files, a glob for where they are, so that `xargs sed -i` can be judged. */
@@ -131,6 +132,6 @@ export function outputOf(command: Command, words: Value[]): Value {
     input?.namesSecret ||
     (NAMES_FILES.test(program) && asksForSecretFile(command, args)) ||
     (isFilter && /\.env\b/.test(joined([input, ...args]).text));
-  const isOwnProcess = program === "jobs";
+  const isOwnProcess = program === "jobs" || findsOwnProcesses(command);
   return { ...ANYTHING, isArbitrary, namesSecret, isOwnProcess };
 }

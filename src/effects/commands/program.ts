@@ -1,4 +1,5 @@
 // Judges what a program of the catalogue does with the arguments that it is given.
+import { exactPattern } from "../../input/catalogue.ts";
 import { isKnown, joined, type Value } from "../../shell/value.ts";
 import {
   type Change,
@@ -27,10 +28,18 @@ import {
   isThisMachine,
   shownHost,
 } from "./network.ts";
+import { judgeUnlistedOptions, mayBeSwitchedOff } from "./options.ts";
 import { runsSql } from "./readers/database.ts";
 import { READER_BY_NAME } from "./readers/index.ts";
+import { checkListening } from "./readers/server.ts";
 import { runsScript } from "./scripts.ts";
-import { judgeArguments, judgeName, judgeTaskOperand } from "./tasks.ts";
+import {
+  judgeArguments,
+  judgeName,
+  judgeTaskOperand,
+  runsUnlisted,
+} from "./tasks.ts";
+import { checkEnvironmentFile } from "./variables.ts";
 
 /** An operand or an option's value, with what the program does with it. */
 interface Use {
@@ -38,7 +47,7 @@ interface Use {
   word: Value;
 }
 
-const SWITCHED_OFF = /^(?:false|none|no|0)$/i;
+const EXTENSIBLE = exactPattern("programs.extensible");
 /** With only these options, a shell or a database client still opens a prompt. */
 const KEEPS_PROMPT = /^-(?:[ilsuqex]+|-(?:login|interactive|norc|noprofile))$/;
 
@@ -75,14 +84,13 @@ function asksForHelp({ words, options, operands, rest, entry }: Arguments) {
   return hasNoEffect && /^-(?:[vVh]|version)$/.test(only);
 }
 
-function changesIn({ entry, operands, options, rest }: Arguments): Change[] {
+function changesIn(args: Arguments): Change[] {
+  const { entry, operands, options, rest } = args;
   const changes = itemsFitting(entry.when, operands);
-  for (const { option, value } of options) {
+  for (const given of options) {
+    const { option, value } = given;
     if (!option) continue;
-    // A flag that may be switched off, as in `--dry-run=false`, replaces no effect.
-    const setting = option.value ? undefined : value;
-    const mayBeOff =
-      setting && (SWITCHED_OFF.test(setting.text) || !isKnown(setting));
+    const mayBeOff = option.instead && mayBeSwitchedOff(given, args);
     changes.push(mayBeOff ? { ...option, instead: undefined } : option);
     if (value) changes.push(...itemsFitting(option.when, [value]));
   }
@@ -128,7 +136,9 @@ function judgeUnlistedUse(command: Command, args: Arguments): void {
     return;
   }
   if (first && args.entry.commands) command.name += ` ${shown(first)}`;
-  command.add("unknown", `Runs ${command.name}, which is not in the catalogue`);
+  const says = `Runs ${command.name}, which is not in the catalogue`;
+  if (EXTENSIBLE.test(args.program)) runsUnlisted(command, says);
+  else command.add("unknown", says);
   judgeArguments(command, args.words);
 }
 
@@ -206,6 +216,17 @@ function checkLeaks(command: Command, words: Value[], uses: Use[]): void {
   }
 }
 
+/** Any program that runs the project's code may be told which variables to load, and where to listen. */
+function checkSettings(command: Command, args: Arguments): void {
+  const { words, rest, entry } = args;
+  const isClient = entry.reader === "curl" || args.roles?.roles[0] === "url";
+  if (isClient || !(rest || command.has("run"))) return;
+  // What follows a wrapper is judged as a command of its own.
+  const own = words.slice(0, words.length - (rest?.words.length ?? 0));
+  for (const word of own) checkEnvironmentFile(command, word);
+  checkListening(command, own);
+}
+
 export function judgeProgram(
   command: Command,
   { program, entry: top }: { program: string; entry: Entry },
@@ -260,10 +281,12 @@ export function judgeProgram(
     );
   }
   checkLeaks(command, words, uses);
+  checkSettings(command, args);
   const runsTask = wordsUsedAs("task").length > 0;
   if (runsTask || stated.includes("edit") || stated.includes("run")) {
     worksHere(command);
   }
   const isWrapper = args.rest || wordsUsedAs("shell").length > 0;
   if (!isWrapper) command.add("read");
+  if (command.line.purpose === "effects") judgeUnlistedOptions(command, args);
 }

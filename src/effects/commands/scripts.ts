@@ -3,7 +3,7 @@ import { anyEntry, exactPattern } from "../../input/catalogue.ts";
 import { isUnknownPath, SOME_NAME, type Value } from "../../shell/value.ts";
 import { runsCode } from "./code.ts";
 import { type Command, shown } from "./command.ts";
-import { mayRead, reads, worksHere } from "./files.ts";
+import { mayRead, opens, worksHere } from "./files.ts";
 import { judgeArguments, judgeScriptName, runsUnlisted } from "./tasks.ts";
 
 export const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
@@ -59,7 +59,7 @@ export function runsScript(
     return;
   }
   const path = command.pathOf(file.text);
-  reads(command, file);
+  opens(command, file);
   command.scripts.push({ path });
   const isDesk =
     DESK.test(path) ||

@@ -4,6 +4,9 @@ import { posix } from "node:path";
 import { exactPattern, searchPattern } from "../../input/catalogue.ts";
 import { assignmentIn, isKnown, type Value } from "../../shell/value.ts";
 import { type Command, shown } from "./command.ts";
+import { isBuildOutput } from "./files.ts";
+import { judgeScriptOptions } from "./options.ts";
+import { checkListening } from "./readers/server.ts";
 import { setsVariable } from "./variables.ts";
 
 const SHIPS = searchPattern("tasks.ships");
@@ -13,6 +16,9 @@ const HARMLESS = searchPattern("tasks.harmless");
 const TEST_FILE = /^test_|[._](?:test|spec)$/;
 const INSTALLS = exactPattern("tasks.installs");
 const LIVE_OPTION = exactPattern("tasks.live-options");
+/** Here `release` is a kind of build. */
+const BUILD_TYPE =
+  /^--release$|\b(?:target|build|bin)\/(?:[\w-]+\/)?release\//i;
 const MAX_NAME = 200;
 const MAX_JUDGED_ARGUMENTS = 2;
 
@@ -34,7 +40,8 @@ export function namesRisk(texts: string[]): boolean {
 
 /** Adds `unknown` for a program or script that the catalogue lacks. */
 export function runsUnlisted(command: Command, says: string, keepsName = true) {
-  const isRisky = namesRisk(command.words.map(({ text }) => text));
+  const texts = command.words.map(({ text }) => text.replace(BUILD_TYPE, ""));
+  const isRisky = namesRisk(texts);
   command.unlisted(says, { isRisky, keepsName });
 }
 
@@ -54,7 +61,8 @@ export function judgeScriptName(command: Command, path: string): void {
   const folder = posix.basename(dir);
   const isDeployFolder =
     /^(?:deploy|release|publish)/.test(folder) &&
-    dir !== command.line.start.cwd;
+    dir !== command.line.start.cwd &&
+    !isBuildOutput(command, command.pathOf(path));
   if (isDeployFolder && !HARMLESS.test(wordsOf(name)))
     judgeName(command, folder);
 }
@@ -81,6 +89,8 @@ export function judgeArguments(command: Command, args: Value[]): void {
   if (first.length > 0) judgeName(command, first.join(" "));
   const live = texts.find((text) => LIVE_OPTION.test(text));
   if (live) command.add("ship", `Runs a script with ${live}`);
+  checkListening(command, args);
+  judgeScriptOptions(command, args);
 }
 
 /** An operand of a task runner such as make is either a task or a `NAME=value` setting. */

@@ -8,10 +8,13 @@ import {
 import { isCredentialName } from "../../secrets/names.ts";
 import { ANYTHING, GAP, SOME_NAME, type Value } from "../../shell/value.ts";
 import { LEAVES_SANDBOX } from "../effect.ts";
+import { isLiveEnvironment } from "../settings-files.ts";
 import { type Command, type Line, shown } from "./command.ts";
 import { isThisMachine } from "./network.ts";
+import { checkListening } from "./readers/server.ts";
 
 const REDIRECTING = exactPattern("variables.redirecting");
+const SEARCH_PATH = exactPattern("variables.search-paths");
 const HOLDS_COMMAND = exactPattern("variables.commands");
 const HOLDS_OPTIONS = exactPattern("variables.options");
 const LOADS_CODE = new RegExp(
@@ -58,6 +61,13 @@ export function checkIndex(command: Command, { text }: Value): void {
     command.unreadable("Holds text that the shell may run as code");
 }
 
+/** A program that loads `.env` works on the developer's own data. One that loads `.env.production` does not. */
+export function checkEnvironmentFile(command: Command, word: Value): void {
+  const path = word.text.slice(word.text.indexOf("=") + 1);
+  if (!isLiveEnvironment(path)) return;
+  command.add("secret", `Runs with the credentials in ${shown(path)}`);
+}
+
 export function setsVariable(
   command: Command,
   name: string,
@@ -72,8 +82,13 @@ export function setsVariable(
     );
   }
   if (changesWhatRuns(command, name, value)) {
-    command.unreadable(`Sets ${shown(name)}, which changes what programs run`);
+    const says = `Sets ${shown(name)}, which changes what programs run`;
+    if (SEARCH_PATH.test(name)) command.unlisted(says, {});
+    else command.unreadable(says);
   }
+  checkEnvironmentFile(command, value);
+  if (/HOST|BIND|ADDR|LISTEN|URLS|SERVER_NAME/.test(name))
+    checkListening(command, [value]);
   if (HOLDS_COMMAND.test(name)) command.runsShell(value);
   const isOff = ENABLES_CHECK.test(name) && /^(?:0|false)$/.test(value.text);
   if (isOff || (SKIPS_CHECK.test(name) && value.text !== "")) {

@@ -1,7 +1,7 @@
 // Judges a tool call as a whole: a coding agent's own tools by the catalogue, and any other by its name and arguments.
 
 import type { Call } from "../../calls/call.ts";
-import { searchPattern } from "../../input/catalogue.ts";
+import { searchPattern, wordList } from "../../input/catalogue.ts";
 import type { Json } from "../../input/json.ts";
 import { sensitivityOfTool } from "../../secrets/names.ts";
 import {
@@ -10,7 +10,7 @@ import {
   type EffectSettings,
 } from "../context.ts";
 import { type Effect, type Part, part } from "../effect.ts";
-import { BUILT_IN, type Tool } from "./data.ts";
+import { BUILT_IN, NO_CREDENTIALS, type Tool } from "./data.ts";
 import { effectsOfName, onlyReads, wordsOf } from "./name.ts";
 import { shown, USES, type Use } from "./uses.ts";
 
@@ -24,6 +24,9 @@ const BY_NAME: Partial<Record<Effect, string>> = {
 
 const PATH_KEY = /(^| )(paths?|file|files|filename|dir|directory|folder)$/;
 const VERB_KEY = /^(http )?(method|action|operation|op)$/;
+const KIND_KEY = /^(kind|resource( type| kind)?)$/;
+const HOLDS_SQL = /(^| )(sql|query|queries|statements?|script|code)$/;
+const SQL_RUNNERS = wordList("tools.sql-runners").words;
 const STATEMENT = searchPattern("tools.sql-words", "i");
 
 const textsIn = (value: Json | undefined): string[] =>
@@ -31,13 +34,19 @@ const textsIn = (value: Json | undefined): string[] =>
 
 function ofBuiltIn(tool: Tool, { args }: Call, context: CallContext): Part[] {
   const parts = tool.effect ? [part(tool.effect)] : [];
-  for (const [name, use] of Object.entries(tool.args ?? {})) {
+  const uses = Object.entries(tool.args ?? {});
+  const sought = uses.flatMap(([name, use]) =>
+    use === "seeks" ? textsIn(args[name]) : [],
+  );
+  for (const [name, use] of uses) {
     const value = args[name] ?? "";
     if (value === "") continue;
     const texts = [value].flat();
     for (const text of texts) {
       const isText = typeof text === "string";
-      parts.push(...(isText ? USES[use](text, context) : [part("unknown")]));
+      parts.push(
+        ...(isText ? USES[use](text, context, sought) : [part("unknown")]),
+      );
     }
     if (use === "shell" && texts.length > 1) parts.push(part("unknown"));
   }
@@ -49,12 +58,34 @@ function ofBuiltIn(tool: Tool, { args }: Call, context: CallContext): Part[] {
   return parts.length > 0 ? parts : [part("unknown")];
 }
 
-function ofName({ connector, action, risk }: Call): Part[] {
-  const named = effectsOfName(action, connector);
+/** Whether the tool's name says no more than that it runs SQL, and all the SQL that it is given only reads. */
+function runsReadingSql({ connector, action, args }: Call) {
+  const words = wordsOf(action);
+  const server = wordsOf(connector);
+  if (
+    !words.every((word) => SQL_RUNNERS.includes(word) || server.includes(word))
+  )
+    return false;
+  const given = Object.entries(args).filter(([key]) =>
+    HOLDS_SQL.test(wordsOf(key).join(" ")),
+  );
+  // A tool that is only called `execute` may take `select x` for another language.
+  const namesSql = [...words, ...given.flatMap(([key]) => wordsOf(key))].some(
+    (word) => word === "sql" || word === "query",
+  );
+  const values = given.flatMap(([, value]) => value);
+  const isReading = (value: Json) =>
+    typeof value === "string" &&
+    USES.sql(value).every(({ effects }) => effects.every(onlyReads));
+  return namesSql && values.length > 0 && values.every(isReading);
+}
+
+function ofName({ connector, action, risk }: Call, named: Effect[]): Part[] {
   const effects: Effect[] =
     named.length > 0 ? named : [risk === "read" ? "read" : "unknown"];
   const parts = effects.map((effect) => part(effect, BY_NAME[effect]));
-  if (sensitivityOfTool(connector, action)) {
+  const about = wordsOf(action).join("-").replace(NO_CREDENTIALS, "");
+  if (sensitivityOfTool(connector, about)) {
     parts.push(part("secret", "Its name says that it handles credentials"));
   }
   if (risk === "destructive") {
@@ -80,9 +111,14 @@ function likelyUse(key: string, text: string, name: string, isRead: boolean) {
 }
 
 /** The effects of its arguments. These only ever add to the effects of its name. */
-function ofArguments(call: Call, isRead: boolean, context: CallContext) {
+function ofArguments(
+  call: Call,
+  isRead: boolean,
+  context: CallContext,
+  readsSql: boolean,
+) {
   const name = wordsOf(call.action).join(" ");
-  let hasSql = false;
+  let hasSql = readsSql;
   const parts = Object.entries(call.args).flatMap(([spelled, value]) => {
     const key = wordsOf(spelled).join(" ");
     return textsIn(value).flatMap((text): Part[] => {
@@ -90,6 +126,8 @@ function ofArguments(call: Call, isRead: boolean, context: CallContext) {
         const says = `Its ${key} is ${shown(text)}`;
         return effectsOfName(text).map((effect) => part(effect, says));
       }
+      if (KIND_KEY.test(key) && /^secrets?\b/i.test(text))
+        return [part("secret", `Its ${key} is ${shown(text)}`)];
       const use: Use | undefined = likelyUse(key, text, name, isRead);
       hasSql ||= use === "sql";
       return use ? USES[use](text, context) : [];
@@ -108,9 +146,13 @@ function readParts(call: Call, context: CallContext): Part[] {
     if (tool) return ofBuiltIn(tool, call, context);
     return [part("unknown", "This tool is not in the catalogue")];
   }
-  const named = ofName(call);
+  const readsSql = runsReadingSql(call);
+  const named = ofName(
+    call,
+    readsSql ? ["read"] : effectsOfName(call.action, call.connector),
+  );
   const isRead = named.every(({ effects }) => effects.every(onlyReads));
-  return [...named, ...ofArguments(call, isRead, context)];
+  return [...named, ...ofArguments(call, isRead, context, readsSql)];
 }
 
 /** The arguments that a call's effects can depend on. */

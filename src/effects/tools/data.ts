@@ -1,5 +1,10 @@
 // Loads policies/catalogue/tools.yaml, which explains each of these lists.
-import { readCatalogue, splitWords } from "../../input/catalogue.ts";
+import micromatch from "micromatch";
+import {
+  readCatalogue,
+  splitWords,
+  wordsPattern,
+} from "../../input/catalogue.ts";
 import { EFFECTS, type Effect } from "../effect.ts";
 import type { Use } from "./uses.ts";
 
@@ -25,7 +30,10 @@ function toolsByName(tools: Tools): Map<string, Tool> {
   return new Map(
     Object.entries(tools).flatMap(([names, entry]) => {
       const tool = typeof entry === "string" ? { effect: entry } : entry;
-      return names.split(", ").map((name) => [name.toLowerCase(), tool]);
+      return names
+        .split(", ")
+        .flatMap((name) => micromatch.braces(name, { expand: true }))
+        .map((name) => [name.toLowerCase(), tool]);
     }),
   );
 }
@@ -48,4 +56,17 @@ export const NOUNS = wordSet("nouns");
 export const VIEWS = wordSet("views");
 export const AMBIGUOUS_VERBS = wordSet("ambiguous-verbs");
 export const SUBJECTS = wordSet("subjects");
-export const READING_PHRASES = splitWords(file.reading);
+export const GETTERS = wordSet("getters");
+export const PLAIN_VERBS = wordSet("plain-verbs");
+export const PLAIN_NOUNS = wordSet("plain-nouns");
+export const ACTING_SUBJECTS = wordSet("acting-subjects");
+export const NO_CREDENTIALS = new RegExp(
+  `\\b${wordsPattern(file["no-credentials"] ?? "")}\\b`,
+  "g",
+);
+export const PICTURES = wordSet("pictures");
+export const SCREENS = wordSet("screens");
+/** Matches the end of a name that has a hyphen before each word. */
+export const READING_PHRASE = new RegExp(
+  `-${wordsPattern(file.reading ?? "")}$`,
+);

@@ -4,9 +4,15 @@ import type { Risk } from "../../calls/call.ts";
 import { wordList } from "../../input/catalogue.ts";
 import type { Effect } from "../effect.ts";
 import {
+  ACTING_SUBJECTS,
   AMBIGUOUS_VERBS,
+  GETTERS,
   NOUNS,
-  READING_PHRASES,
+  PICTURES,
+  PLAIN_NOUNS,
+  PLAIN_VERBS,
+  READING_PHRASE,
+  SCREENS,
   SUBJECTS,
   VERBS,
   VIEWS,
@@ -30,25 +36,37 @@ export function wordsOf(name: string): string[] {
 export const onlyReads = (effect: Effect) =>
   effect === "read" || effect === "fetch";
 
+/** Whether a subject and a view could be an action after all: `email_summary`, `vm_snapshot`. */
+function mayAct(subject: string | undefined, view: string, server: string[]) {
+  if (!subject || server.includes(subject)) return false;
+  return PICTURES.has(view)
+    ? !SCREENS.has(subject)
+    : ACTING_SUBJECTS.has(subject);
+}
+
 /** Empty if the words reveal nothing. */
 function effectsOfClause(words: string[], server: string[]): Effect[] {
-  /** Whether the word before this one is surely a noun. In `empty_list` it could be an unlisted verb. */
-  const followsNoun = (at: number) => {
-    const word = words[at - 1];
-    if (word === undefined) return true;
-    return /[^su]s$/.test(word) || SUBJECTS.has(word) || server.includes(word);
-  };
+  /** In `empty_list`, the first word could be an unlisted verb. A word such as `kv` or `k8s` is a name. */
+  const isThing = (word: string | undefined) =>
+    word === undefined ||
+    /[^su]s$|^..$|\d/.test(word) ||
+    SUBJECTS.has(word) ||
+    server.includes(word);
   const joined = `-${words.join("-")}`;
-  const phrase = READING_PHRASES.find((one) => joined.endsWith(`-${one}`));
+  const phrase = READING_PHRASE.exec(joined);
   if (phrase) {
-    const before = words.slice(0, -phrase.split("-").length);
+    const before = joined.slice(0, phrase.index).split("-").slice(1);
     return ["read", ...effectsOfClause(before, server)];
   }
-  const at = words.findIndex((word) => VERBS.has(word));
   const last = words.at(-1) ?? "";
-  if (at < 0) {
-    return VIEWS.has(last) && followsNoun(words.length - 1) ? ["read"] : [];
-  }
+  const isView =
+    VIEWS.has(last) &&
+    words.slice(REPORTS.includes(last) ? -2 : 0, -1).every(isThing) &&
+    !mayAct(words.at(-2), last, server);
+  const at = words.findIndex(
+    (word) => VERBS.has(word) && !(isView && PLAIN_NOUNS.has(word)),
+  );
+  if (at < 0) return isView ? ["read"] : [];
 
   const found = words.filter((word) => VERBS.has(word));
   const effectOf = (word: string) => VERBS.get(word) ?? "unknown";
@@ -59,12 +77,18 @@ function effectsOfClause(words: string[], server: string[]): Effect[] {
   }
   // A word that could be a noun is a verb if a plural follows it, as in crm_list_contacts.
   const isVerb =
-    followsNoun(at) || (at < words.length - 1 && last.endsWith("s"));
+    isThing(words[at - 1]) ||
+    (at < words.length - 1 && (last.endsWith("s") || words[at] === "search"));
   if (isRead && AMBIGUOUS_VERBS.has(words[at] ?? "") && !isVerb) return [];
   // In `archive_list`, "archive" is the verb and "list" is what it changes.
   const isNoun = (word: string) =>
     NOUNS.has(word) && (isRead || word !== words[0] || last !== "list");
-  return found.filter((word) => !isNoun(word)).map(effectOf);
+  const isObject = (word: string) =>
+    GETTERS.has(words[at] ?? "") &&
+    !GETTERS.has(word) &&
+    (VIEWS.has(last) ||
+      !(PLAIN_VERBS.has(word) || effectOf(word) === "destroy"));
+  return found.filter((word) => !isNoun(word) && !isObject(word)).map(effectOf);
 }
 
 /** Empty if the name reveals nothing. Each half of a name such as `get_and_send` is judged separately. */

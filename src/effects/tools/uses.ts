@@ -8,6 +8,7 @@ import type { CallContext } from "../context.ts";
 import { type Part, part } from "../effect.ts";
 import { effectsOf } from "../effects.ts";
 import { isWithin, placeOf, resolved } from "../place.ts";
+import { showsCredentials } from "../settings-files.ts";
 import { effectsOfSql } from "../sql/index.ts";
 
 const MAX_SHOWN = 80;
@@ -19,11 +20,15 @@ const PATCH_HEADER =
 
 export const shown = (text: string) => shownUpTo(text, MAX_SHOWN);
 
-function reads(path: string, context: CallContext): Part[] {
-  const places = placeOf(path.replace(/^file:\/\//, ""), context);
+/** A search gives its patterns as `sought`. */
+function reads(path: string, context: CallContext, sought?: string[]): Part[] {
+  const file = path.replace(/^file:\/\//, "");
+  const places = placeOf(file, context);
   if (places.includes("gate-keys"))
     return [part("gate", "Reads the desk's tokens")];
-  if (!places.includes("secret")) return [part("read")];
+  const isSecret =
+    places.includes("secret") || showsCredentials(file, context, sought);
+  if (!isSecret) return [part("read")];
   return [part("secret", `Reads ${shown(path)}, which may hold credentials`)];
 }
 
@@ -74,12 +79,16 @@ function links(text: string, context: CallContext): Part[] {
 }
 
 /** A search shows what is in the files below its folder. */
-function searches(path: string, context: CallContext): Part[] {
+function searches(
+  path: string,
+  context: CallContext,
+  sought?: string[],
+): Part[] {
   const folder = resolved(path, context);
   const holdsKeys = ["~", "~/.config"].some(
     (one) => folder === "/" || isWithin(resolved(one, context), folder),
   );
-  if (!holdsKeys) return reads(path, context);
+  if (!holdsKeys) return reads(path, context, sought);
   return [part("secret", `Searches ${shown(path)}, where credentials are`)];
 }
 
@@ -143,5 +152,8 @@ export const USES = {
   searches,
   picks,
   seeks,
-} satisfies Record<string, (text: string, context: CallContext) => Part[]>;
+} satisfies Record<
+  string,
+  (text: string, context: CallContext, sought?: string[]) => Part[]
+>;
 export type Use = keyof typeof USES;

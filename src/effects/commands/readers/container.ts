@@ -3,7 +3,7 @@ import { exactPattern } from "../../../input/catalogue.ts";
 import { isKnown, type Value } from "../../../shell/value.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
-import { reads, writes } from "../files.ts";
+import { opens, writes } from "../files.ts";
 
 const DELETES = exactPattern("programs.deleting");
 const MOUNT_SOURCE = /(?:^|,)(?:source|src|volume-opt=device)=([^,]*)/g;
@@ -24,7 +24,7 @@ function mountedPaths(args: Arguments): Value[] {
 
 export function container(command: Command, args: Arguments): void {
   for (const path of mountedPaths(args)) {
-    reads(command, path);
+    opens(command, path);
     writes(command, path);
   }
   // A path inside a container does not show whether the file is temporary or on a volume.

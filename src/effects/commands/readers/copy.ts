@@ -5,6 +5,7 @@ import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import {
   checkGateFolder,
+  isDatabase,
   isDisposable,
   isSaved,
   overwrites,
@@ -64,7 +65,10 @@ export function copy(command: Command, args: Arguments): void {
 /** Moving a folder out of the project loses it. Moving one named file is as harmless as deleting it. */
 function isDiscarded(command: Command, source: Value, target: Value): boolean {
   const isInside = ({ text }: Value) => command.isIn("workspace", text);
-  const isOneFile = !source.isGlob && NAMES_FILE.test(source.text);
+  const isOneFile =
+    !source.isGlob &&
+    NAMES_FILE.test(source.text) &&
+    !isDatabase(command, source);
   if (isOneFile || !isInside(source) || isDisposable(command, source))
     return false;
   return !isInside(target) || isDisposable(command, target);

@@ -7,7 +7,7 @@ import { folded, Glob } from "../../../text/glob.ts";
 import { PROTECTED_BRANCHES } from "../../context.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
-import { isSaved, mayRead, worksHere } from "../files.ts";
+import { checkoutAt, isSaved, modifies, reads, worksHere } from "../files.ts";
 
 const TAG =
   /^refs\/tags\/|^(?:.*[@/])?v?\d+\.\d+|^v\d+$|-v\d+\.\d+|^(?:latest|nightly)$/;
@@ -33,7 +33,11 @@ function pushes(command: Command, refspec: string, args: Arguments): void {
     command.add("ship", `Pushes the tag ${target}`);
   } else {
     const ships = !branch || isProtected(command, branch);
-    command.add(ships ? "ship" : "share", `Pushes to ${target}`);
+    // A lease keeps it from overwriting commits that this checkout has not seen.
+    const says = args.has("--force-with-lease")
+      ? `Force-pushes to ${target}, with a lease`
+      : `Pushes to ${target}`;
+    command.add(ships ? "ship" : "share", says);
   }
 }
 
@@ -50,6 +54,15 @@ export function gitPush(command: Command, args: Arguments): void {
   for (const { text } of refspecs) pushes(command, text, args);
   if (refspecs.length === 0 && !command.has("ship"))
     pushes(command, "HEAD", args);
+}
+
+/** With `--force`, a refspec that names a local branch replaces it. */
+export function gitFetch(command: Command, args: Arguments): void {
+  const namesBranch = args.operands
+    .slice(1)
+    .some(({ text }) => /:(?!refs\/(?:remotes|tags)\/)./.test(text));
+  if (namesBranch && args.has("--force"))
+    command.add("destroy", "Overwrites a local branch");
 }
 
 /** `git checkout` takes a branch or a path in the same place, and only the disk could say which. */
@@ -92,7 +105,8 @@ export function gitDiscards(command: Command, args: Arguments): void {
     // A checkpoint holds files, and cannot move a branch back.
     if (operands.some(({ text }) => text !== "HEAD")) return;
     // The first is the folder that git works in, which may be another repository.
-    paths = [{ text: "." }, { text: command.line.project }];
+    const top = checkoutAt(command, ".") ?? command.line.project;
+    paths = [{ text: "." }, { text: top }];
   }
   const reach = args.has("--source") ? "all" : "unignored";
   if (areSaved(command, paths, reach)) command.markReversible();
@@ -127,12 +141,21 @@ export function gitSwitches(command: Command, args: Arguments): void {
   command.checksOut(undefined);
 }
 
+/** Removing or moving a worktree also changes the folder that holds it, which the sandbox may not write. */
+export function gitWorktree(command: Command, { operands }: Arguments): void {
+  for (const { text } of operands) {
+    const top = checkoutAt(command, text);
+    if (top === command.pathOf(text)) modifies(command, { text: `${text}/..` });
+  }
+}
+
 /** A file at a revision is `HEAD:path`. */
 export function gitShow(command: Command, args: Arguments): void {
   if (args.has("--stat")) return;
   for (const word of args.operands) {
     const text = word.text.slice(word.text.lastIndexOf(":") + 1);
-    mayRead(command, { ...word, text, isGlob: true });
+    const isPath = word.namesSecret || /^\S*[./_]\S*$/.test(text);
+    if (isPath) reads(command, { ...word, text, isGlob: true });
   }
 }
 

@@ -13,14 +13,18 @@ import {
   gitCheckout,
   gitConfig,
   gitDiscards,
+  gitFetch,
   gitPush,
   gitSettings,
   gitShow,
   gitSwitches,
+  gitWorktree,
 } from "./git.ts";
-import { interpreter, joinedWords, kill, variables } from "./processes.ts";
+import { kill, killFound } from "./kill.ts";
+import { interpreter, joinedWords, variables } from "./processes.ts";
 import { search } from "./search.ts";
 import { sed } from "./sed.ts";
+import { fileServer } from "./server.ts";
 
 /** Adds the effects that the catalogue cannot express as data. */
 type Reader = (command: Command, args: Arguments) => void;
@@ -30,18 +34,22 @@ export const READER_BY_NAME: Record<ReaderName, Reader> = {
   container,
   copy,
   curl,
+  "file-server": fileServer,
   find,
   "gh-api": ghApi,
   "git-checkout": gitCheckout,
   "git-config": gitConfig,
   "git-discards": gitDiscards,
+  "git-fetch": gitFetch,
   "git-push": gitPush,
   "git-settings": gitSettings,
   "git-show": gitShow,
   "git-switches": gitSwitches,
+  "git-worktree": gitWorktree,
   interpreter,
   "joined-words": joinedWords,
   kill,
+  "kill-found": killFound,
   move,
   mysql,
   psql,

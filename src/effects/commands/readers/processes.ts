@@ -4,16 +4,6 @@ import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { mayRead, writes } from "../files.ts";
 
-export function kill(command: Command, { words, operands }: Arguments): void {
-  const [first] = words;
-  if (/^-[0lL]$/.test(first?.text ?? "")) return;
-  const isOwn =
-    operands.length > 0 &&
-    operands.every((one) => one.isOwnProcess || one.text.startsWith("%"));
-  if (isOwn) command.add("run");
-  else command.add("system", "Stops processes that this command did not start");
-}
-
 /** `env`, `printenv`, `set` and `export`, which show every variable unless they are given something to do. */
 export function variables(command: Command, args: Arguments): void {
   const { program, operands, rest, words } = args;

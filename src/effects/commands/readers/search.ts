@@ -9,7 +9,7 @@ import { GAP, type Value } from "../../../shell/value.ts";
 import { isWithin } from "../../place.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
-import { isSecretFile, reads } from "../files.ts";
+import { checkoutAt, isSecretFile, reads } from "../files.ts";
 
 const SETTINGS = new RegExp(`\\*$|${anyEntry("paths.settings-files")}`, "i");
 const SETTINGS_FOLDER = new RegExp(
@@ -19,7 +19,7 @@ const SETTINGS_FOLDER = new RegExp(
 /** Credentials are usually at the top of a project or among its settings, and rarely among its code. */
 function mayHoldSecrets(command: Command, folder: Value): boolean {
   const path = command.pathOf(folder.text.replace(/\*\0?$/, "") || ".");
-  const root = command.line.project;
+  const root = checkoutAt(command, path) ?? command.line.project;
   if (isWithin(root, path) || path === "/") return true;
   if (/[^/.]\.[a-z]+$/i.test(path)) return false;
   return !isWithin(path, root) || SETTINGS_FOLDER.test(path);
@@ -32,7 +32,9 @@ export function search(command: Command, args: Arguments): void {
   const files = args.operands.slice(takesFirst ? 1 : 0);
   // With this option it prints only names or counts.
   if (args.has("--files-with-matches")) return;
-  for (const file of files) reads(command, file);
+  const showsOthers = args.has("--invert-match", "-A", "--file");
+  const sought = showsOthers ? undefined : patterns.map(({ text }) => text);
+  for (const file of files) reads(command, file, sought);
 
   const isGrep = /^[efz]?grep$/.test(args.program);
   const isRecursive = isGrep
