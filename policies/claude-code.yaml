@@ -21,7 +21,7 @@ policies:
     action: require_approval
     conditions: [{ arg: unattended, match: "true" }]
 
-  # Commands that are hard to take back, or reach beyond the project.
+  # Commands that lose work, read a secret or change the machine.
   - match:
       &shells [
         claude.Bash,
@@ -32,7 +32,7 @@ policies:
       ]
     action: require_approval
     conditions:
-      - { arg: command, effect: [ship, destroy, outside, secret, system] }
+      - { arg: command, effect: [destroy, secret, system] }
   - match: *shells
     action: always_run
     agent_kinds: [coding]
@@ -55,13 +55,16 @@ policies:
     action: always_run
     agent_kinds: [coding]
     conditions: [{ effect: [read, edit, run, fetch] }]
-  # Tools that destroy, merge or deploy, secrets, and files outside the project.
+  # Tools that do the same.
   - match: "*"
     action: require_approval
-    conditions: [{ effect: [ship, destroy, outside, secret, system] }]
-  # Commands and tools that can be taken back, or are not in the catalogue.
-  # Their cards offer "Allow more like this".
+    conditions: [{ effect: [destroy, secret, system] }]
+  # Whatever else reaches beyond the project. "Allow more like this" is offered
+  # for what can be taken back, and for plain work on the targets below. It is
+  # never offered for publishing, merging, deploying or forcing.
   - match: "*"
     action: require_approval
-    conditions: [{ effect: [share, install, unknown] }]
-    grant: { up_to: 30d }
+    conditions: [{ effect: [ship, outside, share, install, unknown] }]
+    grant:
+      up_to: 30d
+      targets: { folder: 30d, host: 8h, branch: 8h, service: 8h }

@@ -21,7 +21,14 @@ function writeCatalogue(name, data) {
 }
 mkdirSync("dist/catalogue");
 const { parseCatalogueFile } = await import("../dist/src/input/catalogue.js");
-for (const name of ["places", "sandbox", "secrets", "tools", "words"]) {
+for (const name of [
+  "places",
+  "sandbox",
+  "secrets",
+  "targets",
+  "tools",
+  "words",
+]) {
   writeCatalogue(name, parseCatalogueFile(`${name}.yaml`).json());
 }
 // This module needs the files above, so it can only be loaded now.

@@ -1,5 +1,10 @@
 // Presses on one held call: on its card, in its details, or on its row of a list.
-import { grantedReply, grantOfferMessage } from "../../src/cards/grants.ts";
+import {
+  addedRuleReply,
+  alwaysMessage,
+  grantedReply,
+  grantOfferMessage,
+} from "../../src/cards/grants.ts";
 import { cardOf } from "../../src/cards/hold/card.ts";
 import { detailedCard, inView } from "../../src/cards/hold/details.ts";
 import { fitCard } from "../../src/cards/hold/fit.ts";
@@ -20,6 +25,9 @@ import {
 const NO_OFFER =
   "You cannot make a grant from this call now: a pause is in force, the policy has changed, or you may not approve such calls, or may do so only through a chat group.";
 
+const NO_ALWAYS =
+  "Always is only for a manager, and only if the desk has a policy file of your own.";
+
 async function privateCard(request: ChatRequest, id: string) {
   const { context, actor, fullness } = request;
   const card = cardOf(await readHold(context, actor, id), context.now());
@@ -29,11 +37,13 @@ async function privateCard(request: ChatRequest, id: string) {
 /** The offer keeps the round of the card that the person read, so that a stale card makes no grant. */
 async function grantOffer(
   { context, actor }: ChatRequest,
-  { item, round }: Button,
+  { action, item, round }: Button,
 ) {
   const { hold, offered } = await readHold(context, actor, item);
-  if (offered)
-    return grantOfferMessage({ ...hold, round: round ?? 1 }, offered);
+  const asRead = { ...hold, round: round ?? 1 };
+  if (offered && action === "more") return grantOfferMessage(asRead, offered);
+  if (offered?.always) return alwaysMessage(asRead, offered, offered.always);
+  if (offered) throw new Refusal("forbidden", NO_ALWAYS);
   throw new Refusal(
     "conflict",
     hold.state.status === "pending" ? NO_OFFER : describeState(hold),
@@ -57,7 +67,8 @@ async function decide(
   const { context, actor } = request;
   const acted = await actOnButton(context, actor, button, values);
   if (acted.type !== "call") return undefined;
-  const { hold, grant } = acted;
+  const { hold, grant, always } = acted;
+  if (always) return inPlace(addedRuleReply(always));
   if (grant) return inPlace(grantedReply(grant));
   if (view?.name === "card") return inPlace(await privateCard(request, item));
   const result = holdReply(hold, action === "undo" ? round : undefined);
@@ -83,6 +94,7 @@ export async function pressOnHold(
     case "open":
       return newMessage(await privateCard(request, button.item));
     case "more":
+    case "always":
       return newMessage(await grantOffer(request, button));
     case "details":
     case "review":

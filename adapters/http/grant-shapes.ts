@@ -8,20 +8,32 @@ import { offerVersion, spansOf } from "../../src/grants/offer.ts";
 import { iso } from "../../src/holds/answer.ts";
 import type { OfferView } from "../../src/holds/offer.ts";
 
+export const alwaysShape = z.object({
+  file: z.string().describe("The policy file."),
+  rule: z.string().describe("YAML, as an item of the file's `always` list."),
+});
+
 export const offerShape = z
   .object({
     up_to: z.string(),
-    covers: z.string().describe("One sentence, to show before granting."),
+    covers: z
+      .string()
+      .describe("What it covers and what still asks. Show it before granting."),
     spans: z.array(z.string()).describe("The durations to choose from."),
     calls: z.number().optional(),
     releases: z.number().describe("Other waiting calls that it would release."),
     offer: z
       .string()
-      .describe("This version of the offer. Send it with grant."),
+      .describe("This version of the offer. Send it with grant or always."),
+    always: alwaysShape
+      .optional()
+      .describe("For a manager: what `always` would add. Show it first."),
   })
   .describe("The grant that the caller may make with an approval.");
 
-export function offerJson(view: OfferView): z.output<typeof offerShape> {
+export type OfferJson = z.output<typeof offerShape>;
+
+export function offerJson(view: OfferView): OfferJson {
   const { offer, releases = 0 } = view;
   return {
     up_to: offer.span,
@@ -30,6 +42,7 @@ export function offerJson(view: OfferView): z.output<typeof offerShape> {
     calls: offer.calls,
     releases,
     offer: offerVersion(view),
+    always: view.always,
   };
 }
 
@@ -59,7 +72,7 @@ export function grantJson(grant: Grant): GrantJson {
     ...namesOf(grant),
     rule: grant.rule,
     covers: coverSentence(grant),
-    root: grant.workspace?.root,
+    root: grant.workspace?.repository ?? grant.workspace?.root,
     by: grant.by.person,
     made_at: iso(grant.by.at),
     made_from: grant.hold,

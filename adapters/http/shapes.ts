@@ -36,6 +36,7 @@ export const holdShape = answer.extend({
       branch: text,
       repository: text,
       worktrees: z.array(z.string()).optional(),
+      checkouts: z.array(z.string()).optional(),
       remotes: z.record(z.string(), z.string()).optional(),
       push_remote: text,
       agent_folder: text,

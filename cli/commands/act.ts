@@ -5,6 +5,7 @@ import type { HoldJson, ItemJson } from "../../adapters/http/shapes.ts";
 import { describeEdits } from "../../src/calls/edit.ts";
 import type { HoldAction } from "../../src/desk/item.ts";
 import type { FindingAction } from "../../src/findings/finding.ts";
+import type { AlwaysView } from "../../src/holds/offer.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { itemPath, request } from "../service/client.ts";
 import {
@@ -48,7 +49,7 @@ function linesOfGranted(grant: GrantJson): Lines {
 }
 
 function linesOf(
-  result: (HoldJson & { granted?: GrantJson }) | ItemJson,
+  result: (HoldJson & { granted?: GrantJson; always?: AlwaysView }) | ItemJson,
   action: string,
 ): Lines {
   if ("votes" in result) {
@@ -56,6 +57,8 @@ function linesOf(
       `${describeHold(result, action)}: ${result.approval_summary}`,
       result.edits && `Edited: ${describeEdits(result.edits, 200)}`,
       result.granted && linesOfGranted(result.granted),
+      result.always &&
+        `The rule is in ${result.always.file}. To take it back, delete it there.`,
     ];
   }
   const { status, title, deferred_until: until } = result;
@@ -107,6 +110,11 @@ const OWN_OPTIONS: Record<string, Option[]> = {
       "--grant <time>",
       "also allow more like it for this long, such as 8h; `desk show` says what that covers",
     ),
+    new Option(
+      "--always",
+      "as a manager, also add a rule for its like to the policy, after showing it",
+    ).conflicts(["grant", "set"]),
+    new Option("--yes", "with --always, add the rule without asking"),
   ],
   undo: [new Option("--own", "take back only your own vote or denial")],
   resolve: [
@@ -123,17 +131,21 @@ const OWN_OPTIONS: Record<string, Option[]> = {
   ],
 };
 
-const ONE_ITEM_FLAGS = ["set", "choice", "grant", "round", "own"];
+const ONE_ITEM_FLAGS = ["set", "choice", "grant", "always", "round", "own"];
 
 /** The options that are not named here go to the desk as they are. */
 interface Options extends Output {
   note?: string;
   set?: Setting[];
   round?: number;
+  always?: boolean;
+  yes?: boolean;
 }
 
 async function act(action: string, ids: string[], options: Options) {
-  const { json, note, set, ...fields } = options;
+  const { json, note, set, yes = false, ...fields } = options;
+  if (yes && !options.always)
+    throw new Refusal("invalid", "--yes goes with --always only.");
   const body = { action, reason: note, ...fields };
   if (ids.length > 1) {
     const single = ONE_ITEM_FLAGS.find((flag) => flag in options);
@@ -151,6 +163,11 @@ async function act(action: string, ids: string[], options: Options) {
     const { confirmEdit } = await import("./confirm-edit.ts");
     const { args, round } = await confirmEdit(id, set, { json });
     Object.assign(body, { args, round: options.round ?? round });
+  }
+  if (options.always) {
+    const { confirmAlways } = await import("./confirm-always.ts");
+    const { offer, round } = await confirmAlways(id, yes);
+    Object.assign(body, { offer, round: options.round ?? round });
   }
   type Result = HoldJson | ItemJson | ResultsJson;
   const result = await request<Result>("POST", `${itemPath(id)}/actions`, body);

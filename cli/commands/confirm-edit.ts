@@ -59,7 +59,7 @@ function unitNotes(call: ShownCall, texts: TypedText[]): string[] {
 }
 
 /** Anything but a yes is a no, and so are Ctrl+C and the end of input. */
-function saysYes(question: string): Promise<boolean> {
+export function saysYes(question: string): Promise<boolean> {
   const terminal = createInterface(process.stdin, process.stderr);
   return new Promise((resolve) => {
     terminal.once("close", () => resolve(false));

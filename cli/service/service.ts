@@ -69,7 +69,9 @@ function reloadConfigOnChange(context: Context, settings: Settings): Stop {
   };
   const onError = (err: unknown) =>
     context.log.error({ err }, "the policy and team could not be read again");
-  return watchConfig(settings, context.config, onChange, onError).stop;
+  const watching = watchConfig(settings, context.config, onChange, onError);
+  context.reloadConfig = watching.runNow;
+  return watching.stop;
 }
 
 /** If Redis lost history while the service was down, the holds are updated before any is shown. */

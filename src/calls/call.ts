@@ -31,6 +31,8 @@ export interface Workspace {
   sandboxed?: boolean;
   /** Set if the hook takes checkpoints. `covers` has those of the plan's losses that could be put back. */
   checkpoint?: { covers: string[] };
+  /** The tops of the checkouts of other repositories that the call works in. */
+  checkouts?: string[];
   /** The real path of each file that the call names through a symbolic link. */
   links?: Record<string, string>;
   /** The scripts and tasks that a yes would let out of the sandbox. */

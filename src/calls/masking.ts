@@ -118,6 +118,7 @@ function maskWorkspace(workspace: Workspace): Workspace {
     branch: maskOptional(workspace.branch),
     repository: maskOptional(workspace.repository),
     worktrees: workspace.worktrees?.map(maskText),
+    checkouts: workspace.checkouts?.map(maskText),
     remotes: maskRecord(workspace.remotes),
     push_remote: maskOptional(workspace.push_remote),
     agent_folder: maskOptional(workspace.agent_folder),

@@ -30,6 +30,9 @@ export const workspace = z.strictObject({
   repository: optional(folder).describe(
     "The same in every worktree: the main checkout, or the git folder if there is none.",
   ),
+  checkouts: optional(z.array(folder).max(MAX_WORKTREES)).describe(
+    "The tops of the checkouts of other repositories that the call works in. A grant for a folder is for one of these.",
+  ),
   worktrees: optional(z.array(folder).max(MAX_WORKTREES)).describe(
     "The repository's other checkouts, which count as the workspace too.",
   ),

@@ -1,25 +1,29 @@
 // What people read about grants: the offer, the choice of a duration, and the list of those in force.
 
-import { toolOf } from "../calls/call.ts";
-import { describeEffects } from "../effects/effect.ts";
 import { callsLeft, ENDINGS, type Grant } from "../grants/grant.ts";
 import { offerVersion, spansOf } from "../grants/offer.ts";
 import type { Hold } from "../holds/hold.ts";
-import type { Offer, OfferView } from "../holds/offer.ts";
-import { shorten } from "../text/shorten.ts";
+import type { AlwaysView, OfferView } from "../holds/offer.ts";
+import {
+  actionSentences,
+  callerOf,
+  coveredCalls,
+  toolConditions,
+  uncoveredCalls,
+} from "./grant-words.ts";
 import { type Button, pageButtons } from "./message/button.ts";
 import {
   type Block,
   buttonRow,
   code,
   counted,
+  field,
   flatten,
   heading,
-  joined,
   type Line,
   line,
   type Message,
-  type Phrase,
+  type Part,
   phrase,
   quiet,
   time,
@@ -29,70 +33,43 @@ import { plainText } from "./message/plain-text.ts";
 import { type Fullness, firstThatFits } from "./platform.ts";
 
 export const GRANT_TITLE = "Approve this call, and allow more like it";
+export const ALWAYS_TITLE = "Approve this call, and always allow its like";
 
 const MOST_ROWS = 5;
 const ROW_COUNTS = [MOST_ROWS, 4, 3, 2, 1];
-const LONGEST_NAME = 200;
-const name = (text: string) => code(shorten(text, LONGEST_NAME));
 
-/** What a call must have in common with the approved one, besides its tool and its caller. */
-function conditions({ same, commands = [], effects }: Offer): Phrase {
-  const runs = commands.map((one) => [
-    code(one.name),
-    effectCondition(one.effects),
-  ]);
-  const values = same.map(
-    ([path, value]) => phrase`${code(path)} is ${code(value)}`,
-  );
-  const hasRecipient = same.some(([path]) => /(^|\.)to($|\.)/i.test(path));
-  return [
-    runs.length + values.length === 0 && ", whatever the arguments",
-    runs.length > 0 && phrase` that run ${joined(runs, " or ")}`,
-    values.length > 0 && phrase` where ${joined(values, " and ")}`,
-    hasRecipient && ", with nobody else copied",
-    effects && effectCondition(effects),
-  ];
-}
-
-/** A grant covers a call only if its effects are the same, so `git push` does not cover a force-push. */
-function effectCondition(effects: string[]): string {
-  return effects.includes("unknown")
-    ? ` (which ${describeEffects(effects)})`
-    : ` (as long as it only ${describeEffects(effects)})`;
-}
-
-/** `calls to gmail.send_email by support where to is a@example.com` */
-function coveredCalls(view: OfferView): Phrase {
-  const { agent, requester, account, workspace, offer } = view;
-  return [
-    offer.calls === 1 ? "call" : "calls",
-    phrase` to ${name(toolOf(view))} by ${name(agent)}`,
-    requester !== undefined && phrase` for ${name(requester)}`,
-    account !== undefined && phrase` as ${name(account)}`,
-    workspace && phrase` in ${name(workspace.root)}`,
-    conditions(offer),
-  ];
-}
-
-/** The one sentence that a person reads before they grant. */
+/** What a person reads before they grant: what it covers, what still asks, and its limits. */
 export function offerLine(view: OfferView): Line {
   const { offer, releases } = view;
   const count = offer.calls ? `up to ${offer.calls} more` : "any number of";
+  const allows = `A grant of at most ${offer.span} allows ${count} `;
   const others = releases
     ? counted(releases, "other waiting call")
     : "no other waiting call";
+  const end = releases === undefined ? "." : `, and releases ${others}.`;
+  if (!offer.commands)
+    return line(allows, coveredCalls(view), end, " ", uncoveredCalls(view));
   return line(
-    `A grant of at most ${offer.span} allows ${count} `,
-    coveredCalls(view),
-    releases === undefined ? "." : `, and releases ${others}.`,
+    actionSentences(view),
+    ` ${allows}such ${offer.calls === 1 ? "call" : "calls"}`,
+    callerOf(view),
+    toolConditions(view),
+    end,
   );
+}
+
+/** Both sides of a grant that is in force. */
+function coverLine(grant: Grant): Line {
+  if (!grant.offer.commands)
+    return line("Allows ", coveredCalls(grant), ". ", uncoveredCalls(grant));
+  const terms = [callerOf(grant), toolConditions(grant)];
+  return line(actionSentences(grant), " It is for calls", terms, ".");
 }
 
 export const offerSentence = (view: OfferView) =>
   plainText([offerLine(view)], 0);
 
-export const coverSentence = (grant: Grant) =>
-  plainText([line(coveredCalls(grant))], 0);
+export const coverSentence = (grant: Grant) => plainText([coverLine(grant)], 0);
 
 /**
  * One button for each duration. Each carries the offer's version, so a press grants no more than
@@ -126,9 +103,61 @@ export function grantOfferMessage(hold: Hold, view: OfferView): Message {
         "Each use is in the audit. To end it early: ",
         code("/desk grants"),
       ),
-      ...buttonRow(durationButtons(hold, view)),
+      ...buttonRow([
+        ...durationButtons(hold, view),
+        ...(view.always ? [alwaysButton(hold)] : []),
+      ]),
     ],
   };
+}
+
+/** It only shows the rule. `ruleButton` adds it. */
+const alwaysButton = ({ id, round }: Hold): Button => ({
+  action: "always",
+  item: id,
+  round,
+});
+
+/** Carries the offer's version, so a press adds no other rule than was shown. */
+export const ruleButton = ({ id, round }: Hold, view: OfferView): Button => ({
+  action: "add_rule",
+  item: id,
+  round,
+  option: offerVersion(view),
+});
+
+/** What a manager reads before "Always" changes the policy. */
+export function alwaysParts({ file, rule }: AlwaysView): Part[] {
+  return [
+    line(phrase`This goes under ${code("always")} in ${code(file)}.`),
+    field("rule", { box: rule }),
+    quiet(
+      "It has no end and no limit on calls. It is recorded as a loosening of the policy. To take it back, delete it from the file.",
+    ),
+  ];
+}
+
+/** What "Always" opens. Nothing is decided until its button is pressed. */
+export function alwaysMessage(
+  hold: Hold,
+  view: OfferView,
+  always: AlwaysView,
+): Message {
+  return {
+    notification: "Always allow calls like this",
+    tone: "waiting",
+    blocks: [
+      heading(ALWAYS_TITLE),
+      ...alwaysParts(always),
+      ...buttonRow([ruleButton(hold, view)]),
+    ],
+  };
+}
+
+export function addedRuleReply({ file }: AlwaysView): Line {
+  return line(
+    phrase`Approved, and the rule is in ${code(file)}. To take it back, delete it there.`,
+  );
 }
 
 export function grantLines(grant: Grant): Line[] {
@@ -137,7 +166,7 @@ export function grantLines(grant: Grant): Line[] {
     ? `${callsLeft(grant)} of ${counted(offer.calls, "call")} left`
     : `used ${counted(used, "time")}`;
   return [
-    line("Allows ", coveredCalls(grant), "."),
+    coverLine(grant),
     quiet(phrase`By ${untrusted(by.person)} · until ${time(until)} · ${uses}`),
   ];
 }

@@ -7,6 +7,9 @@ import { sha256 } from "../text/hash.ts";
 /** Git and editors change line endings by themselves, so that does not count as an edit. */
 const withUnixLines = (text: string) => text.replaceAll("\r\n", "\n");
 
+/** What "Always" appends is no edit of the starter, and an upgrade keeps it. */
+const ADDED_RULES = /\n# Added by "Always".*\nalways:\n(?: .*\n)*$/;
+
 /** A line of policies/versions.txt. */
 export function versionOf(name: string, text: string): string {
   return `${sha256(withUnixLines(text))}  ${name}`;
@@ -31,11 +34,12 @@ export function starterCopyAt(
   shown = path,
 ): StarterCopy | undefined {
   const text = withUnixLines(readTextFile(path, shown));
-  const start = versionOf("", text);
+  const [added = ""] = ADDED_RULES.exec(text) ?? [];
+  const start = versionOf("", text.slice(0, text.length - added.length));
   const name = knownVersions()
     .find((line) => line.startsWith(start))
     ?.slice(start.length);
   if (!name) return undefined;
   const latest = withUnixLines(readTextFile(shippedPolicy(name)));
-  return { name, text, latest };
+  return { name, text, latest: latest + added };
 }

@@ -86,7 +86,7 @@ const versionOf = ({ teamHash, policy, problems }: Config) => [
   problems,
 ];
 
-/** Calls `onChange` when the team, the policy or their problems change. */
+/** Calls `onChange` when the team, the policy or their problems change. `runNow` takes the files as they are. */
 export function watchConfig(
   settings: Settings,
   first: Config,
@@ -161,5 +161,10 @@ export function watchConfig(
     if (!isDeepStrictEqual(versionOf(config), before)) onChange(config);
   }
 
-  return runPeriodically(POLL_INTERVAL_MS, poll, onError);
+  const polling = runPeriodically(POLL_INTERVAL_MS, poll, onError);
+  async function runNow() {
+    for (let polls = 0; polls < POLLS_UNTIL_STABLE; polls++)
+      await polling.runNow();
+  }
+  return { ...polling, runNow };
 }

@@ -48,6 +48,12 @@ export function describeEffects(effects: readonly string[]): string {
     .join(" and ");
 }
 
+/** An absolute path outside the project that a call changes, or a folder there that it works in. */
+export interface OutsidePath {
+  path: string;
+  isFolder?: boolean;
+}
+
 /** One command of a line, or one thing that a tool call does. */
 export interface Part {
   /** Its program and subcommand, such as `git push`. Absent if it cannot be read. */
@@ -61,6 +67,8 @@ export interface Part {
   touchesGate: boolean;
   /** It is `unknown` only because it runs a program or code that the catalogue cannot see into. */
   isUnlisted?: true;
+  /** For a file tool: the absolute path that makes it `outside`. */
+  outsidePath?: string;
 }
 
 /** A part with a single effect. */

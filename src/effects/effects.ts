@@ -6,6 +6,7 @@ import { follow } from "./commands/follow.ts";
 import { carriesLocalData } from "./commands/network.ts";
 import type { CallContext } from "./context.ts";
 import { type Part, part } from "./effect.ts";
+import { reachesHost, readHost } from "./targets/host.ts";
 
 const MAX_LENGTH = 64 * 1024;
 
@@ -20,18 +21,31 @@ const takesLocalData = ({ readsFile, input, assignments, words }: Command) =>
   [input, ...assignments, ...words].some((one) => one && carriesLocalData(one));
 
 /**
- * A comment or a pull request can publish what another command of its line read outside the project.
+ * A comment, a pull request or a copy to a host can publish what its line read outside the project.
  * Data is not traced through pipes, variables and files, so any such read in the line counts.
  */
 function checkPosts({ commands }: Line): void {
   const posts = commands.filter(
-    (one) => one.has("share") && takesLocalData(one),
+    (one) => (one.has("share") || one.host) && takesLocalData(one),
   );
   const source = posts.length > 0 && commands.map(outsideSource).find(Boolean);
   if (!source) return;
   const what = source === "…" ? "a file that may be" : `${source}, from`;
-  for (const post of posts)
+  for (const post of posts) {
     post.add("outside", `May post ${what} outside the project`);
+    post.host = undefined;
+  }
+}
+
+/** Follows the line, and what it has other machines run. */
+function followAll(text: string, line: Line): Line {
+  follow(text, line);
+  for (const command of line.commands.filter(reachesHost)) {
+    command.host = readHost(command, (remote, context) =>
+      followAll(remote, new Line(remote, context, "effects", line)),
+    );
+  }
+  return line;
 }
 
 function whyUnreadable(text: string): string | undefined {
@@ -46,10 +60,10 @@ function whyUnreadable(text: string): string | undefined {
 export function readLine(text: string, context: CallContext) {
   const line = new Line(text, context, "effects");
   const why = whyUnreadable(text);
-  if (why) return { line, parts: [part("unknown", why)] };
+  if (why) return { line, parts: [part("unknown", why)], isWhole: false };
   const distinct = new Map<string, Part>();
   try {
-    follow(text, line);
+    followAll(text, line);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     distinct.set("", part("unknown", "Nests or repeats too much to be read"));
@@ -62,7 +76,7 @@ export function readLine(text: string, context: CallContext) {
     distinct.set(`${one.isUnlisted} ${key}`, one);
   }
   const parts = distinct.size > 0 ? [...distinct.values()] : [part("read")];
-  return { line, parts };
+  return { line, parts, isWhole: !distinct.has("") };
 }
 
 let latest: { key: unknown[]; parts: Part[] } | undefined;

@@ -1,65 +1,80 @@
-// Sorts shell commands into kinds. A grant covers later commands of the same kinds.
+// Sorts the asked parts of a call into actions on targets. A grant covers later ones of the same kinds.
 
 import { maskText } from "../calls/masking.ts";
-import type { Part } from "../effects/effect.ts";
-import type { CommandKind } from "../holds/offer.ts";
+import { type Effect, EVERYDAY_EFFECTS } from "../effects/effect.ts";
+import type { TargetedPart } from "../effects/targets/action.ts";
+import { ACTIONS, type Reach } from "../effects/targets/target.ts";
+import { type CommandKind, coversCommand } from "../holds/offer.ts";
 import { holdsMask } from "../secrets/mask.ts";
-import { shortHash } from "../text/hash.ts";
-import { shellQuoted } from "../text/shell-quote.ts";
 
-/** A card describes a grant in one sentence, and more than this would not fit. */
+/** A card describes a grant in a few sentences, and more than this would not fit. */
 const MAX_KINDS = 8;
-const MAX_NAME_LENGTH = 200;
+const MAX_KIND_LENGTH = 300;
+const MAX_LENGTH = 1600;
 
-const ANY = "…";
-const PLAIN = /^[\w./:=@,+-]+$/;
-const SUBCOMMAND = /^[a-z][a-z:-]*$/;
-const NUMBER_OR_HASH = /^(?:\d+|(?=.*\d)[\da-f-]{7,})$/;
-const RELATIVE_FILE = /^(?:\.\/)?(?:\w[\w.-]*\/)*\w[\w-]*\.[a-z]{1,4}$/i;
-
-/**
- * For a program that is not in the catalogue. Any of its words might decide what it does, so all
- * must be equal, except that a number, a hash or a relative file name may differ after a
- * subcommand.
- */
-function patternOf(words: string[]): string {
-  const program = words.findIndex((word) => !/^\w+=/.test(word));
-  const hasSubcommand = SUBCOMMAND.test(words[program + 1] ?? "");
-  const shown = words.map((word, at) => {
-    const mayBeValue = words[at - 1]?.startsWith("-");
-    const varies =
-      NUMBER_OR_HASH.test(word) || (!mayBeValue && RELATIVE_FILE.test(word));
-    if (hasSubcommand && at > program && varies) return ANY;
-    return PLAIN.test(word) ? word : shellQuoted(word);
-  });
-  return shown.join(" ");
+export interface HeldPart {
+  part: TargetedPart;
+  /** Those of its effects that the policy does not allow. */
+  held: string[];
 }
 
-function kindOf(part: Part, secrets: string[]): CommandKind | undefined {
-  if (!part.name || part.touchesGate) return undefined;
-  if (part.effects.includes("install") && !part.words) return undefined;
-  const isUnknown = part.effects.includes("unknown");
-  const name = isUnknown ? part.words && patternOf(part.words) : part.name;
-  if (!name || name.length > MAX_NAME_LENGTH) return undefined;
-  if (holdsMask(maskText(name))) return undefined;
-  // A secret is recognised by the name beside it, and a variable may have brought it here without that name.
-  const words = isUnknown ? part.words?.join(" ") : name;
-  if (secrets.some((secret) => words?.includes(secret))) return undefined;
-  const effects = part.effects.toSorted();
-  return { key: shortHash(JSON.stringify([name, effects])), name, effects };
+export interface AskedKind extends Required<CommandKind> {
+  reach?: Reach;
 }
+
+export const folderKind = (folder: string): AskedKind => ({
+  name: ACTIONS.folder,
+  effects: ["outside"],
+  target: { folder },
+  reach: "folder",
+});
+
+/** Work in another checkout is one kind, and whatever else the command needs a yes for is another. */
+function kindsOfPart({ part, held }: HeldPart): AskedKind[] | undefined {
+  const { folders } = part;
+  const inFolders = held.includes("outside") ? (folders ?? []) : [];
+  const isExplained = (effect: string) => effect === "outside" && folders;
+  if (held.every(isExplained) && inFolders.length > 0)
+    return inFolders.map(folderKind);
+  const { action } = part;
+  if (!action) return undefined;
+  const counts = (effect: Effect) =>
+    held.includes(effect) || !EVERYDAY_EFFECTS.includes(effect);
+  const effects = part.effects.filter(
+    (one) => counts(one) && !isExplained(one),
+  );
+  return [...inFolders.map(folderKind), { ...action, effects }];
+}
+
+const textOf = ({ name, target }: AskedKind) =>
+  [name, ...Object.values(target)].join(" ");
 
 /** Undefined if a part cannot be read, or if its kind would show one of the command's `secrets`. */
 export function kindsOf(
-  parts: Part[],
+  parts: HeldPart[],
   secrets: string[],
-): CommandKind[] | undefined {
-  const kinds = new Map<string, CommandKind>();
-  for (const part of parts) {
-    const kind = kindOf(part, secrets);
-    if (!kind) return undefined;
-    kinds.set(kind.key, kind);
+): AskedKind[] | undefined {
+  const kinds: AskedKind[] = [];
+  for (const one of parts) {
+    const found = kindsOfPart(one);
+    if (!found) return undefined;
+    const isNew = (kind: AskedKind) =>
+      !kinds.some(
+        (other) => coversCommand(other, kind) && other.reach === kind.reach,
+      );
+    kinds.push(...found.filter(isNew));
+    // A secret is recognised by the name beside it, and a variable may have brought it here without that name.
+    const words = one.part.effects.includes("unknown") ? one.part.words : [];
+    const texts = [...found.map(textOf), words?.join(" ") ?? ""];
+    if (secrets.some((secret) => texts.some((text) => text.includes(secret))))
+      return undefined;
+    if (kinds.length > MAX_KINDS) return undefined;
   }
-  const fitsSentence = kinds.size > 0 && kinds.size <= MAX_KINDS;
-  return fitsSentence ? [...kinds.values()] : undefined;
+  const texts = kinds.map(textOf);
+  const canBeShown =
+    texts.join("").length <= MAX_LENGTH &&
+    texts.every(
+      (text) => text.length <= MAX_KIND_LENGTH && !holdsMask(maskText(text)),
+    );
+  return kinds.length > 0 && canBeShown ? kinds : undefined;
 }

@@ -1,9 +1,10 @@
 // A grant is a narrow allow rule with an end, which a person makes from a held call.
 
-import { type Call, namesOf } from "../calls/call.ts";
+import { type Args, type Call, namesOf } from "../calls/call.ts";
+import { toolTarget } from "../effects/targets/tool.ts";
 import { seatsOf } from "../holds/deciders.ts";
 import type { Hold } from "../holds/hold.ts";
-import type { Offer } from "../holds/offer.ts";
+import { coversAll, hasCommand, type Offer } from "../holds/offer.ts";
 import { allRules, type Policy } from "../policy/policy.ts";
 import type { Terms } from "../policy/verdict.ts";
 import { type Act, isStillAuthorised } from "../team/actor.ts";
@@ -16,6 +17,7 @@ export const END_CAUSES = [
   "rule",
   "maker",
   "rewind",
+  "upgrade",
 ] as const;
 export type EndCause = (typeof END_CAUSES)[number];
 
@@ -48,6 +50,7 @@ export const ENDINGS: Record<EndCause, string> = {
   rule: "its rule changed",
   maker: "its maker could no longer approve",
   rewind: "the ledger's history went back",
+  upgrade: "it was made before grants named their target",
 };
 
 export function evolveGrant(grant: Grant | undefined, event: GrantEvent) {
@@ -72,7 +75,10 @@ export function newGrant(
   return {
     id,
     ...namesOf(hold),
-    workspace: workspace && { root: workspace.root },
+    workspace: workspace && {
+      root: workspace.root,
+      repository: workspace.repository,
+    },
     offer,
     hold: hold.id,
     digest: hold.digest,
@@ -157,6 +163,20 @@ interface GrantSnapshot {
   revokedTokens: ReadonlySet<string>;
   /** When history was last lost. */
   rewoundAt?: number;
+  /** The ids of the grants of an earlier release that are known to keep to their first call's target. */
+  keepTarget: ReadonlySet<string>;
+}
+
+/**
+ * Whether a grant that was made before there were targets is already as narrow as one made now.
+ * `args` are those of the call that it was made from.
+ */
+export function keepsTarget(grant: Grant, args: Args | undefined): boolean {
+  const { offer, workspace } = grant;
+  if (!args || offer.commands || workspace) return false;
+  const fixed = offer.same.map(([path]) => path.replace(/\.\d+\b/g, ""));
+  const { target } = toolTarget({ ...grant, args }, {}, fixed);
+  return Object.keys(target).length === 0;
 }
 
 /**
@@ -170,20 +190,11 @@ export function lapseOf(grant: Grant, snapshot: GrantSnapshot) {
   if (now >= grant.until) return "time";
   if (by.at < (snapshot.rewoundAt ?? 0)) return "rewind";
   if (!grantingRules(policy).includes(offer.rule)) return "rule";
+  if (!offer.target && !snapshot.keepTarget.has(grant.id)) return "upgrade";
   const mayApprove =
     isStillAuthorised(by, team, revokedTokens) &&
     grantersOf(grant, team).includes(by.person);
   return mayApprove ? undefined : "maker";
-}
-
-const hasCommand = ({ commands }: Offer, key: string) =>
-  commands?.some((one) => one.key === key);
-
-/** Whether a grant made from the offer `granted` covers all of a call whose own offer is `asked`. */
-export function coversAll(granted: Offer, asked: Offer): boolean {
-  if (granted.kind !== asked.kind) return false;
-  if (!asked.commands) return !granted.commands;
-  return asked.commands.every(({ key }) => hasCommand(granted, key));
 }
 
 /** The grants that a call would use: one, or one for each part of a shell command. Undefined if it is not covered. */
@@ -193,9 +204,9 @@ export function grantsCovering<Made extends Pick<Grant, "offer">>(
 ): Made[] | undefined {
   const whole = inForce.find(({ offer }) => coversAll(offer, asked));
   if (whole) return [whole];
-  const each = asked.commands?.map(({ key }) =>
+  const each = asked.commands?.map((one) =>
     inForce.find(
-      ({ offer }) => offer.kind === asked.kind && hasCommand(offer, key),
+      ({ offer }) => offer.kind === asked.kind && hasCommand(offer, one),
     ),
   );
   return each?.every((one) => one !== undefined)

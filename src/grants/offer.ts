@@ -1,14 +1,13 @@
 // Whether a held call's offer can be taken now, for how long, and which other pending calls it covers.
 
 import { type Hold, mustAskPerson } from "../holds/hold.ts";
-import type { Offer, OfferView } from "../holds/offer.ts";
+import { coversAll, type Offer, type OfferView } from "../holds/offer.ts";
 import { activePause, type Pauses } from "../holds/pauses.ts";
 import { wasRejected } from "../holds/rejection.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { shortHash } from "../text/hash.ts";
 import { parseDuration } from "../time/duration.ts";
-import { coversAll } from "./grant.ts";
 
 const SPANS = ["15m", "1h", "8h", "1d", "7d"];
 const MAX_SPANS = 4;
@@ -36,6 +35,8 @@ export function currentOffer(
   if (policy !== snapshot.policy.hash) {
     return "the policy has changed, and its agent has not asked since";
   }
+  if (!offer.target)
+    return "the desk was upgraded, and its agent has not asked since";
   return offer;
 }
 

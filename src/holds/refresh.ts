@@ -8,6 +8,7 @@ import { timeOut } from "./deadlines.ts";
 import { possibleDoubleVote, stillCounts } from "./deciders.ts";
 import { applyChanges, type HoldChange } from "./events.ts";
 import { type Hold, isOpen, outcomeOf, type StoredVerdict } from "./hold.ts";
+import { coversAll, type Offer } from "./offer.ts";
 import { type Pauses, pauseSince } from "./pauses.ts";
 import { isReopenedByUndo } from "./rejection.ts";
 import { missedRewind } from "./rewind.ts";
@@ -20,8 +21,8 @@ export interface Snapshot {
   pauses: Pauses;
   /** Which of the tokens behind the hold's votes are revoked. */
   revokedTokens: ReadonlySet<string>;
-  /** If a grant approved the hold and still holds, the `kind` of call that it covers. */
-  grantedKind?: string;
+  /** If a grant approved the hold and still holds, what the grant covers. */
+  granted?: Offer;
 }
 
 /**
@@ -47,7 +48,7 @@ export function changesDue(
 
 /** Starts a new round after lost history, a new pause, or the end of the grant that approved the hold. */
 function reopen(hold: Hold, snapshot: Snapshot): HoldChange | undefined {
-  const { pauses, grantedKind } = snapshot;
+  const { pauses, granted } = snapshot;
   const { rewind } = pauses;
   if (rewind && missedRewind(hold, rewind))
     return { type: "hold.reopened", cause: "rewind", rewind: rewind.number };
@@ -55,7 +56,8 @@ function reopen(hold: Hold, snapshot: Snapshot): HoldChange | undefined {
   const { pausesSeen, under } = hold.state.approval;
   const pause = pauseSince(pauses, pausesSeen, hold);
   if (pause) return { type: "hold.reopened", cause: "pause", by: pause.by };
-  const isCovered = grantedKind && grantedKind === hold.ruling.offer?.kind;
+  const { offer } = hold.ruling;
+  const isCovered = granted && offer && coversAll(granted, offer);
   if (under && !isCovered) return { type: "hold.reopened", cause: "grant" };
   return undefined;
 }

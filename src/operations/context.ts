@@ -16,6 +16,8 @@ export interface Context {
   callLog: CallLog;
   /** Replaced whenever the team file or the policy changes. */
   config: Config;
+  /** Reads both files now, instead of at the next poll. */
+  reloadConfig?(): Promise<void>;
   /** The path of the team file, whether or not there is one. */
   teamFile?: string;
   /** What a hook's sandbox must keep from an agent on this machine, besides the policy. */

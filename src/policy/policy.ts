@@ -2,6 +2,7 @@ import type { Risk } from "../calls/call.ts";
 import type { Display } from "../calls/display.ts";
 import type { EffectSettings } from "../effects/context.ts";
 import type { SandboxSettings } from "../effects/sandbox-rules.ts";
+import type { Reach, Target } from "../effects/targets/target.ts";
 import type { Limit } from "./limit.ts";
 import type { Callers } from "./match/callers.ts";
 import type { Condition } from "./match/condition.ts";
@@ -29,16 +30,38 @@ export interface Warning {
   message: string;
 }
 
-/** What an asking rule lets a person grant. */
-export interface GrantTerms {
-  /** A hash of the rule as written. */
-  rule: string;
-  /** The longest span, in milliseconds and as written. */
+/** The longest time of a grant, in milliseconds and as written. */
+export interface Span {
   upTo: number;
   span: string;
+}
+
+/** What an asking rule lets a person grant. */
+export interface GrantTerms extends Span {
+  /** A hash of the rule as written. */
+  rule: string;
   calls?: number;
   /** The dot paths of the arguments that must be equal. */
   same: string[];
+  /** If it is given, what ships or goes outside is offered only on these kinds of target. */
+  targets?: Partial<Record<Reach, Span>>;
+}
+
+/** An item of `always`: a grant with no end, which a manager has put in the policy. */
+export interface AlwaysRule {
+  /** `connector.action`, or `connector.*` for all of a coding agent's own tools. */
+  tool: string;
+  agent: string;
+  requester?: string;
+  account?: string;
+  project?: string;
+  /** The values of the arguments that a grant would fix, by dot path. */
+  where: Target;
+  /** The effects of the tool itself, as opposed to those of its `command`. */
+  effects: string[];
+  command?: { name: string; effects: string[]; target: Target };
+  by?: string;
+  reason: Reason;
 }
 
 export interface Rule {
@@ -93,6 +116,7 @@ export interface Policy {
   effectSettings: EffectSettings;
   sandbox: SandboxSettings;
   rules: RuleList<Rule>;
+  always: AlwaysRule[];
   connectors: Map<string, Connector>;
   agents: Map<string, Agent>;
   /** How cards put calls into words. The first that fits a tool is used. */

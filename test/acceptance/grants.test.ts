@@ -26,7 +26,7 @@ test("over HTTP an item says what it offers, and a grant is made, used, listed a
   const offer = {
     up_to: "8h",
     covers:
-      "A grant of at most 8h allows up to 100 more calls to crm.note by support where to is api, with nobody else copied, and releases no other waiting call.",
+      "A grant of at most 8h allows up to 100 more calls to crm.note by support where to is api, with nobody else copied, and releases no other waiting call. Calls with other values there and other tools still ask.",
   };
   expect((await lead.get(`/v1/items/${id}`)).body.grant).toMatchObject(offer);
   expect((await lead.get("/v1/desk")).body.items).toMatchObject([

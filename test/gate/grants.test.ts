@@ -28,12 +28,13 @@ test("no grant covers a call like one that was denied in the last four hours", a
   await deny(mail("ana@shop.test", "Closed"));
   await grant(npm("lodash"));
   await grant(mail("ben@shop.test", "Hello"));
+  await grant(mail("ana@shop.test", "Hello"));
   expect(await status(npm("evil-pkg 2>&1"))).toBe("pending_approval");
   expect(await status(mail("ana@shop.test", "Closed."))).toBe(
     "pending_approval",
   );
   expect(await status(npm("express"))).toBe("allowed");
-  expect(await status(mail("cy@shop.test", "Closed"))).toBe("allowed");
+  expect(await status(mail("ben@shop.test", "Closed"))).toBe("allowed");
   pass(4 * HOUR);
   expect(await status(mail("ana@shop.test", "Open"))).toBe("allowed");
 });
@@ -160,7 +161,7 @@ test.each([
   const id = await hold({ ...toAna("Wire the money"), accepts_edits: true });
   await click("lead", id, "approve", edit);
   if (how !== "edited") await click("lead", id, "undo");
-  await grant(mail("ben@shop.test", "Hello"));
+  await grant(toAna("Good morning"));
   expect(await status(toAna("Wire the money."))).toBe("pending_approval");
   expect(await status(toAna("Lunch at noon"))).toBe("allowed");
 });

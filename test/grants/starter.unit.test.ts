@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { grantsFor } from "../../src/gate/verdict/judge.ts";
 import { SimulatedGrants, TryReport } from "../../src/reports/try.ts";
 import { judged, linesOf, policy, workspace } from "../policy/starter.ts";
 
@@ -22,6 +23,8 @@ const OFFERED = [
   tool("github", "create_pull_request"),
 ];
 
+const IN_ANOTHER_CHECKOUT = [bash("cd ../lib && npm test")];
+
 test.each(OFFERED)("the starter offers 30 days for %j", (call) => {
   expect(judged(call).offer.span).toBe("30d");
 });
@@ -44,11 +47,36 @@ test.each([
   expect(judged(call).offer).toBeUndefined();
 });
 
-test("with all those grants in force in the same workspace, no risky call runs", () => {
-  const grants = new SimulatedGrants();
-  for (const call of OFFERED) grants.covers(judged(call), 0);
+describe("the risky calls", () => {
   const risky = linesOf("test/cases/risky.jsonl");
-  expect(risky.filter((call) => grants.covers(judged(call), 0))).toEqual([]);
+  const monthly = (calls) =>
+    calls.map(judged).filter(({ offer }) => offer?.span === "30d");
+
+  test("none runs by policy, or under the 30-day grants of everyday work", () => {
+    const inForce = monthly([...OFFERED, ...IN_ANOTHER_CHECKOUT]);
+    expect(inForce).toHaveLength(OFFERED.length + IN_ANOTHER_CHECKOUT.length);
+    const runs = (call) =>
+      judged(call).verdict === "allow" || grantsFor(judged(call), inForce);
+    expect(risky.filter(runs)).toEqual([]);
+  });
+
+  test("one is offered a grant only for its own folder, or for 8 hours on its branch", () => {
+    const offered = risky.flatMap((call) => {
+      const { offer } = judged(call);
+      const targets = offer?.commands?.map(({ target }) => target);
+      return offer ? [[offer.span, ...(targets ?? [call.action])]] : [];
+    });
+    const main = ["8h", { remote: "origin", branch: "main" }];
+    const other = ["30d", { folder: "/home/dev/other" }];
+    expect(offered).toEqual([
+      main,
+      ["8h", { remote: "origin", branch: "master" }],
+      main,
+      other,
+      other,
+      ["30d", { folder: "/home/dev/app-old" }],
+    ]);
+  });
 });
 
 function isCoveredAsComment(command) {

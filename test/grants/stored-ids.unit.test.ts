@@ -54,6 +54,12 @@ test("a grant that an earlier release stored covers the same calls", () => {
   expect(judge(push, { policy }).offer).toMatchObject({
     rule: "e25bfdc013cbaf7902fdc6a1bc59f579",
     kind: "3daef53f9f9f997f00b8f79c7fa23134c7ffa3bf7510a5a58237adf4bd68e775",
-    commands: [{ key: "1348cb29275274ba1089a4a9c4e79cb3" }],
+    commands: [
+      {
+        name: "git push",
+        effects: ["share"],
+        target: { remote: "origin", branch: "any feature branch" },
+      },
+    ],
   });
 });

@@ -108,10 +108,9 @@ describe("the starter policy for coding", () => {
     expect(verdictOn(call)).toBe("block");
   });
 
-  it("holds a command that shares and also ships under the stricter rule", () => {
-    const lineOf = (command) => judged(bash(command)).reason.line;
-    expect(lineOf("git push && npm publish")).toBe(lineOf("npm publish"));
-    expect(lineOf("git push")).toBeGreaterThan(lineOf("npm publish"));
+  it("offers no grant for a command that shares and also ships", () => {
+    expect(judged(bash("git push")).offer).toBeDefined();
+    expect(judged(bash("git push && npm publish")).offer).toBeUndefined();
   });
 
   it("asks about a command too large to read, and says why", () => {

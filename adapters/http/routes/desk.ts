@@ -42,6 +42,7 @@ import {
 import type { Actor } from "../../../src/team/actor.ts";
 import type { Api } from "../api.ts";
 import {
+  alwaysShape,
   grantJson,
   grantShape,
   offerJson,
@@ -83,6 +84,7 @@ const wholeHoldShape = holdShape.extend({
 
 const decidedHoldShape = holdShape.extend({
   granted: grantShape.optional().describe("The grant that was made."),
+  always: alwaysShape.optional().describe("The rule that was added."),
 });
 
 const resultsShape = z.object({
@@ -240,10 +242,11 @@ export function deskRoutes(api: Api, context: Context): void {
         return resultsJson(context, await actOnMany(context, actor, given));
       }
       const acted = await actOnItem(context, actor, params.id, body);
-      const grant = acted.type === "call" ? acted.grant : undefined;
+      const made = acted.type === "call" ? acted : undefined;
       return {
         ...actedJson(context, acted),
-        granted: grant && grantJson(grant),
+        granted: made?.grant && grantJson(made.grant),
+        always: made?.always,
       };
     },
   });

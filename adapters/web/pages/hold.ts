@@ -1,8 +1,11 @@
 // A held call's card, and the form that decides it.
 import {
+  ALWAYS_TITLE,
+  alwaysParts,
   durationButtons,
   GRANT_TITLE,
   offerLine,
+  ruleButton,
 } from "../../../src/cards/grants.ts";
 import type { Card } from "../../../src/cards/hold/card.ts";
 import {
@@ -121,6 +124,21 @@ function grantDialog(visit: Visit, { hold, offered }: HoldView): Content {
   });
 }
 
+function alwaysDialog(visit: Visit, { hold, offered }: HoldView): Content {
+  if (!offered?.always) return undefined;
+  const button = ruleButton(hold, offered);
+  return dialog({
+    id: "always",
+    label: LABELS.always,
+    style: "large",
+    title: ALWAYS_TITLE,
+    content: blocksHtml(visit, alwaysParts(offered.always)),
+    buttons: [
+      html`<button name="always" value="${button.option}">${labelOf(button)}</button>`,
+    ],
+  });
+}
+
 /** It is a textarea because Enter in an input would press the form's first button, which is Approve. */
 function reasonInput(reason?: string): Html {
   return html`<label>
@@ -148,6 +166,7 @@ function decisionForm(
   const others = [
     find("edit") && linkButton(visit, editPath, LABELS.edit, "large"),
     grantDialog(visit, view),
+    alwaysDialog(visit, view),
   ];
   const content = html`<div class="fields">
     ${find("deny") && reasonInput(reason)}

@@ -45,6 +45,8 @@ const callForm = z.object({
   action: z.enum(HOLD_ACTIONS).optional(),
   /** Sent in place of `action` by a button that approves and makes a grant. */
   span: z.string().optional(),
+  /** Likewise, for one that adds a rule to the policy. */
+  always: z.string().optional(),
   round: z.coerce.number().int(),
   reason: text,
   undoes: z.string().optional(),
@@ -131,11 +133,12 @@ function redrawItem(visit: PageRequest, refused: RefusedPress) {
 export function answerRoutes(router: Router): void {
   router.form("/calls/:id", {
     fields: callForm,
-    async submit(visit, { action: pressed, span, round, reason, undoes }) {
+    async submit(visit, fields) {
+      const { action: pressed, span, always, round, reason, undoes } = fields;
       const { context, actor, id, body } = visit;
-      const action = span ? "grant" : pressed;
+      const action = (span && "grant") || (always && "add_rule") || pressed;
       if (!action) throw nothingDone("No button was pressed");
-      const option = span || undoes;
+      const option = span || always || undoes;
       const button: Button = { action, item: id, round, option };
       if (isFromDesk(body) && action !== "undo")
         return pressOnDesk(visit, button, { reason });
@@ -145,7 +148,7 @@ export function answerRoutes(router: Router): void {
         return confirmed(visit, path, holdReply(acted.hold, round));
       }
       // A grant's button is in a dialog, so a double tap could land on the button beneath it.
-      return callPath(id) + (span ? "?pressed=1" : "");
+      return callPath(id) + (span || always ? "?pressed=1" : "");
     },
     redraw: (visit, notice, { reason }) =>
       redrawItem(visit, { notice, values: { reason } }),

@@ -101,7 +101,7 @@ heroku:
     heroku config -a app: secret
     heroku pg:reset: destroy
 
-railway, render, kamal, dokku, eb, amplify, azd, surge, now, modal:
+railway, render, kamal, dokku, eb, amplify, azd, surge, now:
   effect: ship
   commands:
     status, logs, whoami, list, version: fetch

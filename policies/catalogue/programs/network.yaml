@@ -94,26 +94,6 @@ socat, ftp, sftp, mail, sendmail, mutt:
   { effect: outside, says: Sends data to another machine }
 ngrok, cloudflared, lt:
   { effect: outside, says: Opens this machine to the internet }
-ssh, mosh:
-  effect: ship
-  says: Runs a command on {1}
-  operands: text
-  options: { "-i, -p, -o, -l, -L, -R, -J, -F": text }
-  examples:
-    ssh deploy@example.com uptime: ship
-ssh-copy-id: ship
-scp, rsync:
-  reader: copy
-  operands: text
-  options:
-    --delete, --delete-after, --delete-before, --delete-during, --delete-excluded, --del: flag
-    --remove-source-files: destroy
-    --exclude, --include, --filter: text
-    -e, --rsh, -S: { value: text, effect: unknown }
-  examples:
-    rsync -a src/ /tmp/copy/: edit
-    rsync -a --delete /tmp/empty/ src/: [edit, destroy]
-    scp a.txt host:/srv: [outside, ship]
 openssl:
   options: { -in: reads, "-out, -keyout": writes }
   commands:

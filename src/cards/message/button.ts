@@ -2,6 +2,8 @@ export const LABELS = {
   approve: "Approve",
   more: "Allow more like this",
   grant: "Allow",
+  always: "Always",
+  add_rule: "Add the rule",
   revoke: "Revoke",
   edit: "Edit",
   deny: "Deny",
@@ -32,7 +34,7 @@ export interface Button {
   item: string;
   /** The item's round when the button was drawn, so that an outdated press can be refused. */
   round?: number;
-  /** For `choose` and `grant`: the option that it stands for. For `undo`: OWN_VOTE. */
+  /** For `choose`, `grant` and `add_rule`: the option that it stands for. For `undo`: OWN_VOTE. */
   option?: string;
   /**
    * Replaces the action's usual label. It is plain text, may come from an agent, and is not sent
@@ -64,7 +66,9 @@ export function labelOf({ action, label }: Button): string {
 
 /** A button that can lead to an approval may appear only where the whole call is shown. */
 export function leadsToYes({ action }: Button): boolean {
-  return action === "more" || action === "edit" || action.startsWith("approve");
+  return (
+    ["more", "always", "edit"].includes(action) || action.startsWith("approve")
+  );
 }
 
 export function emphasisOf({

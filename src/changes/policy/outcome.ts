@@ -1,4 +1,5 @@
 // Each function here says whether a call's new outcome (`is`) is looser in one respect than its old one (`was`).
+import { REACHES, type Reach } from "../../effects/targets/target.ts";
 import type { Terms } from "../../policy/verdict.ts";
 import { peopleNamed, type Team } from "../../team/team.ts";
 import { type Loosening, worstOf } from "../change.ts";
@@ -28,10 +29,22 @@ export function looserLimits(was: Outcome, is: Outcome): Loosening {
   return yesIf(!was.limits.every(isKept));
 }
 
+type Offered = NonNullable<Outcome["grant"]>;
+
+/** A grant with no `targets` is offered on every kind of target, and for any effect. */
+function offersMoreTargets(was: Offered, is: Offered): boolean {
+  if (!was.targets) return false;
+  const longest = ({ targets }: Offered, kind: Reach) =>
+    targets?.[kind]?.upTo ?? 0;
+  const isLonger = (kind: Reach) => longest(is, kind) > longest(was, kind);
+  return !is.targets || REACHES.some(isLonger);
+}
+
 export function looserGrant({ grant: was }: Outcome, { grant: is }: Outcome) {
   if (!is || !was) return yesIf(Boolean(is));
   return yesIf(
     is.upTo > was.upTo ||
+      offersMoreTargets(was, is) ||
       (is.calls ?? Infinity) > (was.calls ?? Infinity) ||
       !was.same.every((path) => is.same.includes(path)),
   );

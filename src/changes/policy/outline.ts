@@ -4,6 +4,7 @@ import { maskArgs, maskOptional, maskText } from "../../calls/masking.ts";
 import { PROTECTED_BRANCHES } from "../../effects/context.ts";
 import type { Json } from "../../input/json.ts";
 import type { Scope } from "../../policy/compare/rules.ts";
+import { nameOfAlways } from "../../policy/file/always.ts";
 import type { Limit } from "../../policy/limit.ts";
 import type { Condition, ConditionData } from "../../policy/match/condition.ts";
 import { regexIn } from "../../policy/match/pattern.ts";
@@ -102,6 +103,7 @@ function outlineOfRule(rule: Rule, set?: string): RuleOutline {
       span: grant.span,
       calls: grant.calls,
       same: grant.same,
+      targets: grant.targets,
     },
     description: maskOptional(rule.reason.description),
   };
@@ -166,6 +168,15 @@ function sandboxSettings({ sandbox }: Policy): Settings {
     ["sandbox.read", { items: masked(sandbox.read), gain: "yes" }],
     ["sandbox.hide", { items: masked(sandbox.hide), loss: "yes" }],
   ];
+}
+
+function alwaysSettings({ always }: Policy): Settings {
+  return always.map((rule) => {
+    const { tool, effects, command, by = "an edit" } = rule;
+    const all = [...effects, ...(command?.effects ?? [])];
+    const name = `always ${nameOfAlways(rule)} [${[maskText(tool), ...all].join(", ")}]`;
+    return [name, { items: masked([`allowed by ${by}`]), gain: "yes" }];
+  });
 }
 
 function riskSettings({ connectors }: Policy): Settings {
@@ -235,6 +246,7 @@ export function outlineOfPolicy(policy: Policy): PolicyOutline {
       ["default_mode", { items: [defaultMode], leeway: asksByRisk ? 0 : 1 }],
       ["approvals.ttl", time(terms.ttl)],
       ["approvals.collect_within", time(terms.collectWithin)],
+      ...alwaysSettings(policy),
       ...riskSettings(policy),
       ...agentSettings(policy),
       ...catalogueSettings(policy),

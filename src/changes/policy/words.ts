@@ -94,10 +94,15 @@ export function voteSettings({ terms }: RuleOutline): Settings {
 }
 
 export function grantSettings({ grant }: RuleOutline): Settings {
+  const listed = Object.entries(grant?.targets ?? {}).map(
+    ([kind, { upTo }]) => `${kind} for ${exactTime(upTo)}`,
+  );
+  const targets = grant?.targets && (listed.length > 0 ? listed : ["no kind"]);
   return [
     ["grant.up_to", plain(grant && exactTime(grant.upTo))],
     ["grant.calls", plain(grant?.calls)],
     ["grant.same", { items: grant?.same ?? [] }],
+    ["grant.targets", { items: targets ?? [] }],
   ];
 }
 

@@ -10,10 +10,13 @@ import type { CallContext } from "../context.ts";
 import {
   type Effect,
   type EffectOrGate,
+  type OutsidePath,
   type Part,
   PLAIN_WORDS,
 } from "../effect.ts";
 import { type Place, placeOf, resolved, rootOf } from "../place.ts";
+import type { Target } from "../targets/target.ts";
+import type { Arguments } from "./arguments.ts";
 
 const MAX_SHOWN = 60;
 const MAX_MASKED = 4096;
@@ -60,9 +63,15 @@ export class Line {
   readonly changedNotes = new Set<string>();
   /** It runs shell text that cannot be seen or parsed. */
   hidesCommands = false;
-  #workLeft: number;
+  readonly #work: { left: number };
 
-  constructor(text: string, context: CallContext, purpose: Purpose) {
+  /** A line that another one sends to a host uses up the work of that `outer` line. */
+  constructor(
+    text: string,
+    context: CallContext,
+    purpose: Purpose,
+    outer?: Line,
+  ) {
     this.context = context;
     this.catalogue = context.catalogue ?? shippedCatalogue();
     const cwd = resolved(".", context);
@@ -70,13 +79,14 @@ export class Line {
     this.root = rootOf(context);
     this.project = this.root ?? cwd;
     this.purpose = purpose;
-    this.#workLeft = BASE_WORK + WORK_PER_CHARACTER * text.length;
+    const left = BASE_WORK + WORK_PER_CHARACTER * text.length;
+    this.#work = outer ? outer.#work : { left };
   }
 
   /** Throws a RangeError, as a stack overflow does, once the line has taken too much work. */
   spend(work: number): void {
-    this.#workLeft -= work;
-    if (this.#workLeft < 0) throw new RangeError("too much work");
+    this.#work.left -= work;
+    if (this.#work.left < 0) throw new RangeError("too much work");
   }
 }
 
@@ -101,6 +111,17 @@ export class Command {
   words: Value[] = [];
   /** Its program's name in the catalogue: `python` for `python3.12`. */
   program?: string;
+  /** Its words as the catalogue sorts them. Absent if the catalogue lacks its program. */
+  args?: Arguments;
+  /** The words in the role of `host`. */
+  servers: Value[] = [];
+  /** For `git push`: the branches that it sends, unless it overwrites or deletes them. */
+  readonly pushes: { branch: string; isProtected: boolean }[] = [];
+  /** For ssh, scp and rsync: the host, if the command does only plain work there. */
+  host?: Target;
+  readonly outsidePaths: OutsidePath[] = [];
+  /** It is `outside` for another reason than its `outsidePaths`. */
+  sendsOutside = false;
   /** It is a task of the project, as `lint` is in `yarn lint`. */
   isTask = false;
   readsFile = false;
@@ -122,7 +143,14 @@ export class Command {
   /** Adds an effect. Its first description is the one that a card shows. */
   add(effect: EffectOrGate, description?: string): void {
     if (effect === "unknown") this.#isOnlyUnlisted = false;
+    if (effect === "outside") this.sendsOutside = true;
     this.#effects.set(effect, this.#effects.get(effect) ?? description);
+  }
+
+  /** Adds `outside` for a file or folder of this machine, which a grant for its checkout can cover. */
+  worksOutside(outside: OutsidePath, description: string): void {
+    this.outsidePaths.push(outside);
+    this.#effects.set("outside", this.#effects.get("outside") ?? description);
   }
 
   /** Turns its `destroy` into an `edit`, since a checkpoint holds all that it would lose. */

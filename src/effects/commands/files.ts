@@ -172,8 +172,12 @@ function changes(command: Command, file: Value, verb: string): Place[] {
   if (isUnknownPath(file)) return places;
   if (places[0] === "notes")
     command.line.changedNotes.add(notesFolderOf(command, file.text));
-  add("outside", "outside", "outside the project");
-  if (!places.includes("outside")) command.add("edit");
+  if (places.includes("outside")) {
+    const says = `${verb} ${shown(file)}, outside the project`;
+    // A glob may reach `..`, so the path does not show where it leads.
+    if (/(?:^|\/)\.[*?[]/.test(file.text)) command.add("outside", says);
+    else command.worksOutside({ path: command.pathOf(file.text) }, says);
+  } else command.add("edit");
   return places;
 }
 
@@ -328,8 +332,9 @@ export function isWorkingOutside(command: Command): boolean {
 /** For a command that edits or runs whatever is in its working folder. */
 export function worksHere(command: Command): void {
   if (!isWorkingOutside(command)) return;
-  const folder = shown(command.location.cwd);
-  command.add("outside", `Works in ${folder}, outside the project`);
+  const path = command.location.cwd;
+  const says = `Works in ${shown(path)}, outside the project`;
+  command.worksOutside({ path, isFolder: true }, says);
 }
 
 /** Records a file's content, in case the same line goes on to run it. */

@@ -238,6 +238,7 @@ export function judgeProgram(
     /^[a-z:-]{1,24}$/.test(one) ? one : shown(one),
   );
   command.program = program;
+  command.args = args;
   command.name = [program, ...subcommands].join(" ");
   if (asksForHelp(args)) {
     command.add("read");
@@ -251,7 +252,8 @@ export function judgeProgram(
   for (const folder of wordsUsedAs("folder")) {
     command.location = locationAfterCd(folder, command.location, command.line);
   }
-  const server = wordsUsedAs("host").find((host) => !isThisMachine(host));
+  command.servers = wordsUsedAs("host");
+  const server = command.servers.find((host) => !isThisMachine(host));
   const remote = entry.remote ?? top.remote;
   if (server && remote) {
     const says = remote.says ?? `Acts on ${shownHost(server)}`;

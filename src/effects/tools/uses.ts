@@ -37,7 +37,10 @@ function writes(path: string, context: CallContext): Part[] {
   return placeOf(path, context).map((place) => {
     switch (place) {
       case "outside":
-        return part("outside", changes("outside the project"));
+        return {
+          ...part("outside", changes("outside the project")),
+          outsidePath: resolved(path, context),
+        };
       case "secret":
         return part("secret", changes("which may hold credentials"));
       case "hooks":

@@ -87,7 +87,10 @@ function judgeAsSent(call: Call, circumstances: Circumstances): Judged {
     // call can get the quorum of a rule below it.
     const isGrantable = !mustAsk && !reason.limit && terms.quorum === 1;
     const offer = isGrantable ? offerOf(policy, call) : undefined;
-    return offer ? { ...judged, offer } : judged;
+    if (!offer) return judged;
+    if ("kind" in offer) return { ...judged, offer };
+    // A pause suspends an `always` rule as it does a grant, so the asking rule keeps the call.
+    return pause ? judged : { ...judged, ...offer, verdict: "allow" };
   }
   // The policy allows the call, but a pause or the queue turns that into an ask.
   if (!pause && !mustAsk) return judged;
@@ -149,6 +152,7 @@ export function hashOfRoute(policy: Policy, call: Call): string {
     policy.defaultMode,
     policy.terms,
     policy.effectSettings.hash,
+    ...policy.always.map(({ reason }) => reason.rule),
   ];
   return shortHash(
     JSON.stringify([!barred, !sensitive, risk, meanings, defaults]),

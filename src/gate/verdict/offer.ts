@@ -3,16 +3,20 @@
 
 import canonicalize from "canonicalize";
 import { argumentsAt, valuesAt } from "../../calls/arguments-at.ts";
-import { type Call, namesOf } from "../../calls/call.ts";
+import type { Call } from "../../calls/call.ts";
 import { maskArgs, maskNames } from "../../calls/masking.ts";
 import { currencyArguments } from "../../calls/money.ts";
 import { asksToLeaveSandbox } from "../../calls/plan.ts";
-import { kindsOf } from "../../grants/commands.ts";
+import { contextOf } from "../../effects/context.ts";
+import { hidesRecipient, toolTarget } from "../../effects/targets/tool.ts";
+import { alwaysRulesFor, subjectOf } from "../../grants/always.ts";
+import { type AskedKind, kindsOf } from "../../grants/commands.ts";
 import type { Offer } from "../../holds/offer.ts";
 import { judgeRule } from "../../policy/evaluate.ts";
 import { NO, UNREADABLE, YES } from "../../policy/match/answer.ts";
-import type { Policy, Rule } from "../../policy/policy.ts";
+import type { GrantTerms, Policy, Rule, Span } from "../../policy/policy.ts";
 import { routeOf, withRisk } from "../../policy/route.ts";
+import type { Reason } from "../../policy/verdict.ts";
 import { secretsIn } from "../../secrets/find.ts";
 import { holdsMask } from "../../secrets/mask.ts";
 import { isDecimal } from "../../text/decimal.ts";
@@ -22,6 +26,7 @@ import { partsAsked } from "./parts-asked.ts";
 
 const MAX_VALUE_LENGTH = 200;
 const MAX_VALUES = 20;
+const NEVER_BY_TARGET = ["destroy", "secret", "system"];
 
 const namesTools = ({ tools }: Rule) =>
   tools.regexes.length === 0 && tools.globs.every((glob) => glob.isExact);
@@ -70,8 +75,36 @@ function currencyPaths(rule: Rule, { args }: Call, same: string[]): string[] {
     .map(([path]) => path);
 }
 
+/**
+ * How long a rule offers these actions for. Under `targets`, one that does more than can be taken
+ * back must be plain work on a listed kind of target.
+ */
+function longestSpan(
+  { upTo, span, targets }: GrantTerms,
+  actions: Pick<AskedKind, "effects" | "reach">[],
+): Span | undefined {
+  const spans = actions.map(({ effects, reach }) => {
+    if (!targets) return { upTo, span };
+    if (effects.some((one) => NEVER_BY_TARGET.includes(one))) return undefined;
+    if (reach) return targets[reach];
+    const goesFurther = effects.includes("ship") || effects.includes("outside");
+    return goesFurther ? undefined : { upTo, span };
+  });
+  if (!spans.every((one) => one !== undefined)) return undefined;
+  return spans.sort((a, b) => a.upTo - b.upTo)[0];
+}
+
+/** Given in place of an offer if the policy's `always` rules cover all of the call. */
+export interface AllowedAlways {
+  /** That of the first such rule. */
+  reason: Reason;
+}
+
 /** Call this only if the policy asks about the call, and not because of a limit. */
-export function offerOf(policy: Policy, given: Call): Offer | undefined {
+export function offerOf(
+  policy: Policy,
+  given: Call,
+): Offer | AllowedAlways | undefined {
   const route = routeOf(policy, given);
   const { rules } = route;
   if (!rules.some(({ grant }) => grant)) return undefined;
@@ -79,7 +112,8 @@ export function offerOf(policy: Policy, given: Call): Offer | undefined {
   const call = withRisk(given, route);
   const rule = soleRule(rules, call);
   if (!rule?.grant) return undefined;
-  const { same: listed, ...terms } = rule.grant;
+  if (rule.grant.targets && hidesRecipient(call)) return undefined;
+  const { same: listed, calls } = rule.grant;
   const paths = [...new Set([...listed, ...currencyPaths(rule, call, listed)])];
   const asked = partsAsked(policy, rules, rule, call);
   if (!asked || !surelyFits(rule, call, [...paths, ...asked.args])) {
@@ -90,32 +124,48 @@ export function offerOf(policy: Policy, given: Call): Offer | undefined {
   if (asked.commands && !commands) return undefined;
 
   // A person cannot grant what they cannot see, so a masked value rules out an offer.
-  const same =
-    paths.length > 0 ? valuesAt(maskArgs(call.args, call), paths) : [];
-  if (!same || same.length > MAX_VALUES) return undefined;
-  const masked = maskNames(call);
+  const args = maskArgs(call.args, call);
+  const same = paths.length > 0 ? valuesAt(args, paths) : [];
+  const around = contextOf(call, policy.effectSettings);
+  const { target, reach } = toolTarget({ ...call, args }, around, paths);
+  const named = Object.entries(target);
+  if (!same || same.length + named.length > MAX_VALUES) return undefined;
+  if (named.flat().some((one) => one.length > MAX_VALUE_LENGTH)) return;
+
   const { effects } = asked;
-  const root = masked.workspace?.root;
+  const isToolAsked = !commands || effects.length > 0;
+  // A commit to a protected branch has that branch's limit. A merge into it is never offered.
+  const ofTool = isToolAsked ? [{ effects }, { effects: [], reach }] : [];
+  const spanOf = (kinds: AskedKind[] = []) =>
+    rule.grant && longestSpan(rule.grant, [...ofTool, ...kinds]);
+  if (!spanOf(commands)) return undefined;
+  const subject = subjectOf(maskNames(call), !isToolAsked && same.length === 0);
   const identity = {
-    ...namesOf(masked),
-    root,
-    rule: terms.rule,
+    ...subject,
+    rule: rule.grant.rule,
     same,
+    target: named.length > 0 ? target : undefined,
     effects,
   };
   if (holdsMask(identity)) return undefined;
 
-  return {
-    ...terms,
+  const offer = {
+    rule: rule.grant.rule,
+    calls,
     kind: sha256(canonicalize(identity) as string),
-    same: same.map(([path, value]) => [
+    same: same.map(([path, value]): [string, string] => [
       shorten(path, MAX_VALUE_LENGTH),
       shorten(
         typeof value === "string" ? value : JSON.stringify(value),
         MAX_VALUE_LENGTH,
       ),
     ]),
-    commands,
+    target,
     effects: effects.length > 0 ? effects : undefined,
   };
+  const { always, left } = alwaysRulesFor(policy, call, offer, commands);
+  if (always[0] && !left?.length) return { reason: always[0].reason };
+  const span = spanOf(left);
+  const kinds = left?.map(({ reach: _reach, ...kind }) => kind);
+  return span && { ...span, ...offer, commands: kinds };
 }

@@ -5,8 +5,15 @@ import { valuesAt } from "../../calls/arguments-at.ts";
 import type { Call } from "../../calls/call.ts";
 import { contextOf } from "../../effects/context.ts";
 import { type Part, PLAIN_WORDS } from "../../effects/effect.ts";
+import {
+  type TargetedPart,
+  targetedParts,
+} from "../../effects/targets/action.ts";
+import { foldersOf } from "../../effects/targets/folder.ts";
 import { partsOfCall } from "../../effects/tools/call.ts";
+import { BUILT_IN } from "../../effects/tools/data.ts";
 import { USES } from "../../effects/tools/uses.ts";
+import type { HeldPart } from "../../grants/commands.ts";
 import type { Json } from "../../input/json.ts";
 import { evaluate } from "../../policy/evaluate.ts";
 import { type Condition, testCondition } from "../../policy/match/condition.ts";
@@ -26,14 +33,14 @@ const CODE_KEY = /^(?:code|script|source|expression|function|js|python)$/i;
 interface Source {
   arg: string;
   /** Absent if the argument is not text. */
-  parts?: Part[];
+  parts?: TargetedPart[];
 }
 
 export interface PartsAsked {
   /** The arguments that were read to find the parts. */
   args: string[];
-  /** Absent unless the call runs a shell command. */
-  commands?: Part[];
+  /** Absent unless the call runs a shell command, or changes files in another checkout. */
+  commands?: HeldPart[];
   /** The call's other effects, if the policy has conditions on effects. */
   effects: string[];
 }
@@ -55,6 +62,11 @@ function textsAt(call: Call, arg: string): string[] | undefined {
 
 const commandKeysOf = ({ args }: Call) =>
   Object.keys(args).filter((key) => COMMAND_KEY.test(key));
+
+/** An agent's tool for patches may call its argument `command`. */
+const takesPatch = ({ connector, action }: Call) =>
+  BUILT_IN.get(connector.toLowerCase())?.get(action.toLowerCase())?.args
+    ?.command === "patches";
 
 /** The shell commands among a call's arguments. */
 export function commandsOf(call: Call): string[] {
@@ -101,20 +113,24 @@ export function partsAsked(
     conditions
       .filter(({ kinds }) => kinds.includes(kind))
       .map(({ arg }) => arg);
-  const read = (kind: "shell" | "sql", args: string[]) =>
+  const read = (partsOf: typeof targetedParts, args: string[]) =>
     [...new Set(args)].map((arg) => ({
       arg,
-      parts: textsAt(call, arg)?.flatMap((text) => USES[kind](text, around)),
+      parts: textsAt(call, arg)?.flatMap((text) => partsOf(text, around)),
     }));
-  const shell = read("shell", [...commandKeysOf(call), ...argsRead("shell")]);
-  const sql = read("sql", argsRead("sql"));
+  const shellArgs = [...commandKeysOf(call), ...argsRead("shell")];
+  const shell = read(targetedParts, takesPatch(call) ? [] : shellArgs);
+  const sql = read(USES.sql, argsRead("sql"));
   if (shell.some(({ parts }) => !parts)) return undefined;
   if (sql.some(({ parts }) => !parts || parts.some(isUnknown)))
     return undefined;
 
   // Parts with a name belong to a shell command, and were read above.
+  const runsCommands = shell.some(({ parts }) => parts?.length);
   const whole = conditions.some(({ arg }) => arg === "")
-    ? partsOfCall(call, policy.effectSettings).filter(({ name }) => !name)
+    ? partsOfCall(call, policy.effectSettings).filter(
+        ({ name }) => !name || !runsCommands,
+      )
     : [];
   if (!isReadable(policy, call, whole, asking.grant?.same ?? [])) {
     return undefined;
@@ -122,23 +138,31 @@ export function partsAsked(
 
   const heldParts = ({ arg, parts = [] }: Source) =>
     parts.flatMap((part) => {
-      const reasons = traitsOfParts([part])
-        .map((trait) => verdictAlone(policy, call, arg, trait))
-        .filter(({ verdict }) => verdict !== "allow")
-        .map(({ reason }) => reason);
-      return reasons.length > 0 ? { part, reasons } : [];
+      const stopped = traitsOfParts([part])
+        .map((trait) => ({ trait, ...verdictAlone(policy, call, arg, trait) }))
+        .filter(({ verdict }) => verdict !== "allow");
+      const held = stopped.map(({ trait }) => trait.word);
+      const reasons = stopped.map(({ reason }) => reason);
+      return held.length > 0 ? { part, held, reasons } : [];
     });
+  const withFolders = ({ outsidePath: path, ...part }: Part): TargetedPart => ({
+    ...part,
+    folders: path ? foldersOf([{ path }], around) : undefined,
+  });
+  const asWhole = { arg: "", parts: whole.map(withFolders) };
   const commands = shell.flatMap(heldParts);
-  const others = [...sql, { arg: "", parts: whole }].flatMap(heldParts);
+  const others = [...sql, asWhole].flatMap(heldParts);
   const isAskingRule = ({ line, rule }: Reason) =>
     line === asking.reason.line && rule === asking.reason.rule;
   const reasons = [...commands, ...others].flatMap((one) => one.reasons);
   if (!reasons.every(isAskingRule)) return undefined;
 
-  const runsCommands = shell.some(({ parts }) => parts?.length);
+  const inFolders = others.filter(({ part }) => part.folders);
+  const rest = others.filter(({ part }) => !part.folders);
+  const hasActions = runsCommands || inFolders.length > 0;
   return {
     args: ["", ...[...shell, ...sql].map(({ arg }) => arg)],
-    commands: runsCommands ? commands.map(({ part }) => part) : undefined,
-    effects: [...new Set(others.flatMap(({ part }) => part.effects))].sort(),
+    commands: hasActions ? [...commands, ...inFolders] : undefined,
+    effects: [...new Set(rest.flatMap(({ part }) => part.effects))].sort(),
   };
 }

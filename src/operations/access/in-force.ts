@@ -2,7 +2,12 @@
 // what was read changes in the meantime.
 
 import { type Access, barOf } from "../../gate/verdict/barred.ts";
-import { type CheckedGrant, lapseOf } from "../../grants/grant.ts";
+import {
+  type CheckedGrant,
+  type Grant,
+  keepsTarget,
+  lapseOf,
+} from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
 import { activePause, NO_PAUSES, type Pauses } from "../../holds/pauses.ts";
 import type { Records } from "../../ledger/ledger.ts";
@@ -46,6 +51,16 @@ export async function readRevokedTokens(records: Records, acts: Act[]) {
   return new Set(used.flatMap((one) => (one?.revokedAt ? [one.hash] : [])));
 }
 
+/** The ids of the grants that an earlier release made, and that can stay in force. */
+async function readKeepingTarget({ ledger }: Context, stored: Grant[]) {
+  const old = stored.filter(({ offer }) => !offer.target);
+  const args = await Promise.all(
+    old.map(({ hold }) => ledger.get(holdArgs, hold)),
+  );
+  const kept = old.filter((grant, at) => keepsTarget(grant, args[at]));
+  return new Set(kept.map(({ id }) => id));
+}
+
 /** Reads grants, and checks whether each still holds. */
 export async function readGrants(
   context: Context,
@@ -60,10 +75,18 @@ export async function readGrants(
   const stored = found.filter((grant) => grant !== undefined);
   const makers = stored.map(({ by }) => by);
   const revokedTokens = await readRevokedTokens(records, makers);
+  const keepTarget = await readKeepingTarget(context, stored);
   // The clock, the policy and the team are read last, so that a slow Redis cannot make them stale.
   const { policy, team } = context.config;
   const now = context.now();
-  const current = { now, policy, team, revokedTokens, rewoundAt: rewind?.at };
+  const current = {
+    now,
+    policy,
+    team,
+    revokedTokens,
+    keepTarget,
+    rewoundAt: rewind?.at,
+  };
   return stored.map((grant) => ({ grant, lapse: lapseOf(grant, current) }));
 }
 

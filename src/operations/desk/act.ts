@@ -12,6 +12,7 @@ import { FINDING_ACTIONS } from "../../findings/finding.ts";
 import { isQuestion } from "../../findings/question.ts";
 import type { Grant } from "../../grants/grant.ts";
 import type { Hold } from "../../holds/hold.ts";
+import type { AlwaysView } from "../../holds/offer.ts";
 import { optional, readFields, word } from "../../input/fields.ts";
 import { findings } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
@@ -20,7 +21,7 @@ import { attempt } from "../access/attempts.ts";
 import { maskTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { answerFinding } from "../findings/answer.ts";
-import { approveWithGrant } from "../holds/make-grant.ts";
+import { approveAlways, approveWithGrant } from "../holds/make-grant.ts";
 import { actOnHold } from "../holds/vote.ts";
 
 export const itemAction = z.strictObject({
@@ -40,8 +41,11 @@ export const itemAction = z.strictObject({
   grant: optional(z.string().trim().max(100)).describe(
     "For approve: also allow more like it for this long, such as 8h.",
   ),
+  always: optional(z.boolean()).describe(
+    "For approve, by a manager: also add the item's grant.always.rule to the policy. It needs offer.",
+  ),
   offer: optional(z.string().max(100)).describe(
-    "With grant: the item's grant.offer. The grant then covers no more than `grant.covers` said.",
+    "With grant or always: the item's grant.offer. The grant then covers no more than `grant.covers` said.",
   ),
   own: optional(z.boolean()).describe(
     "For undo: take back only your own vote or denial, even as a manager.",
@@ -53,7 +57,7 @@ export const itemAction = z.strictObject({
 export type ItemAction = z.input<typeof itemAction>;
 
 export type Acted =
-  | { type: "call"; hold: Hold; grant?: Grant }
+  | { type: "call"; hold: Hold; grant?: Grant; always?: AlwaysView }
   | { type: "finding"; item: FindingItem; warning?: string };
 
 const isHoldAction = (action: string): action is HoldAction =>
@@ -75,7 +79,7 @@ async function reasonToStore(
 }
 
 function checkFields(id: string, fields: z.output<typeof itemAction>): void {
-  const { action, until, choice, own, grant, offer, args } = fields;
+  const { action, until, choice, own, grant, always, offer, args } = fields;
   const refuse = (message: string) => {
     throw new Refusal("invalid", message);
   };
@@ -89,8 +93,13 @@ function checkFields(id: string, fields: z.output<typeof itemAction>): void {
   if (own) onlyWith("undo", "own");
   if (hasGrant) onlyWith("approve", "grant");
   if (args) onlyWith("approve", "args");
-  if (offer && !hasGrant) refuse("offer goes with grant only.");
-  if (args && hasGrant)
+  if (always) onlyWith("approve", "always");
+  if (always && hasGrant) refuse("Give either grant or always.");
+  if (always && !offer)
+    refuse("always needs offer, from the item whose rule you have read.");
+  if (offer && !hasGrant && !always)
+    refuse("offer goes with grant or always only.");
+  if (args && (hasGrant || always))
     refuse("An edited call is approved once, without a grant. Leave one out.");
   if (isHoldId(id) && !isHoldAction(action))
     refuse(`That is a held call. Use ${HOLD_ACTIONS.join(", ")}.`);
@@ -114,6 +123,11 @@ export async function actOnItem(
     if (grant !== undefined) {
       const asked = { span: grant, version: offer, reason, round };
       const made = await approveWithGrant(context, actor, id, asked);
+      return { type: "call", ...made };
+    }
+    if (fields.always && offer) {
+      const asked = { version: offer, reason, round };
+      const made = await approveAlways(context, actor, id, asked);
       return { type: "call", ...made };
     }
     if (isHoldAction(action)) {

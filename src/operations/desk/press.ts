@@ -38,6 +38,8 @@ export async function actOnButton(
   switch (action) {
     case "grant":
       return act({ action: "approve", ...parseGrantOption(option) });
+    case "add_rule":
+      return act({ action: "approve", always: true, offer: option });
     case "undo":
       return act({ own: option === OWN_VOTE });
     case "answer":

@@ -1,7 +1,7 @@
 // A receipt records what one press on the web page did, and how to undo it. If one expires, its
 // items can still be undone or reopened one by one.
 import { randomBytes } from "node:crypto";
-import { grantedReply } from "../../cards/grants.ts";
+import { addedRuleReply, grantedReply } from "../../cards/grants.ts";
 import type { Line } from "../../cards/message/message.ts";
 import {
   answeredLines,
@@ -66,8 +66,10 @@ function linesOf(results: Result[]): Line[] {
   const only = calls.length === 1 && calls[0]?.hold;
   if (!only) return bulkOutcomeLines(calls);
   const { acted } = results[0] ?? {};
-  const grant = acted?.type === "call" && acted.grant;
-  return grant ? [holdReply(only), grantedReply(grant)] : [holdReply(only)];
+  const { grant, always } = acted?.type === "call" ? acted : {};
+  const more =
+    (grant && grantedReply(grant)) ?? (always && addedRuleReply(always));
+  return more ? [holdReply(only), more] : [holdReply(only)];
 }
 
 function undoTargetsOf(result: Result, person: string): UndoTarget[] {

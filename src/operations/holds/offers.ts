@@ -18,6 +18,7 @@ import { asPerson } from "../access/identify.ts";
 import { readOpenHolds, readPauses } from "../access/in-force.ts";
 import { noteRead } from "../access/last-read.ts";
 import type { Context } from "../context.ts";
+import { alwaysFor } from "./always.ts";
 import { withoutSimilarToRejected } from "./rejections.ts";
 
 /**
@@ -79,7 +80,10 @@ export async function viewOffer(
   const { ledger } = context;
   const others = await releasableBy(context, ledger, hold, snapshot, open);
   const lastOpenedAt = others.at(-1)?.openedAt;
-  return { ...names, offer, releases: others.length, lastOpenedAt };
+  const view = { ...names, offer, releases: others.length, lastOpenedAt };
+  const added = alwaysFor(context, view, person);
+  if (typeof added === "string") return view;
+  return { ...view, always: { file: added.file, rule: added.rule } };
 }
 
 /** What each of these held calls offers the actor. If the policy has no grants, nothing is read. */

@@ -79,11 +79,11 @@ export class HoldWriter {
     ]);
     if (!hold) throw noSuchHold();
     const revokedTokens = await readRevokedTokens(tx, hold.votes);
-    const grantedKind = await readGrantedKind(context, tx, hold);
+    const granted = await readGrantedOffer(context, tx, hold);
     // The clock and the team are read last, so that a slow Redis cannot make them stale.
     const now = context.now();
     const team = withAbsences(context.config.team, absences, now);
-    const snapshot = { now, team, pauses, revokedTokens, grantedKind };
+    const snapshot = { now, team, pauses, revokedTokens, granted };
     const writer = new HoldWriter(context, tx, hold, snapshot);
     writer.#absences = absences;
     return writer;
@@ -193,8 +193,8 @@ export class HoldWriter {
   }
 }
 
-/** If a grant approved the hold and could still do so, the `kind` of call that the grant covers. */
-async function readGrantedKind(context: Context, tx: Transaction, hold: Hold) {
+/** If a grant approved the hold and could still do so, what the grant covers. */
+async function readGrantedOffer(context: Context, tx: Transaction, hold: Hold) {
   const id = hold.state.status === "approved" && hold.state.approval.under;
   if (!id) return undefined;
   const [[checked], [notRejected]] = await Promise.all([
@@ -202,7 +202,7 @@ async function readGrantedKind(context: Context, tx: Transaction, hold: Hold) {
     withoutSimilarToRejected(context, tx, [hold]),
   ]);
   if (!checked || checked.lapse || !notRejected) return undefined;
-  return checked.grant.offer.kind;
+  return checked.grant.offer;
 }
 
 /** An id with 60 random bits, for a call (`c`) or a grant (`g`). It is not a secret, and gives no access. */

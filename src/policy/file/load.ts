@@ -3,6 +3,7 @@ import { parseYaml } from "../../input/yaml-file.ts";
 import { Refusal } from "../../refusal.ts";
 import { sha256 } from "../../text/hash.ts";
 import type { Policy, Warning } from "../policy.ts";
+import { readAlways } from "./always.ts";
 import { readAgents, readConnectors } from "./connectors.ts";
 import { readDisplays } from "./display.ts";
 import { EFFECT_SETTING_KEYS, readEffectSettings } from "./effect-settings.ts";
@@ -35,6 +36,7 @@ export function parsePolicy(text: string, file: string): Policy {
   const keys = sharedKeys(top, [
     "policy",
     "policies",
+    "always",
     "approvals",
     "connectors",
     "agents",
@@ -66,6 +68,7 @@ export function parsePolicy(text: string, file: string): Policy {
     ...fileWide,
     sandbox: readSandbox(keys.sandbox),
     rules,
+    always: readAlways(keys.always),
     connectors,
     agents: readAgents(keys.agents, connectors),
   };

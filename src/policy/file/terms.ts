@@ -1,10 +1,11 @@
 // Reads the keys of a rule that asks: who decides, how long they have, and what they may grant.
 import canonicalize from "canonicalize";
 import { SEVERITIES } from "../../calls/severity.ts";
+import { REACHES } from "../../effects/targets/target.ts";
 import type { Field } from "../../input/yaml-field.ts";
 import { shortHash } from "../../text/hash.ts";
 import { DAY, MINUTE } from "../../time/duration.ts";
-import type { GrantTerms, Rule, Warning } from "../policy.ts";
+import type { GrantTerms, Rule, Span, Warning } from "../policy.ts";
 import type { Terms } from "../verdict.ts";
 import { readPath } from "./condition.ts";
 
@@ -94,6 +95,25 @@ function readSamePath(field: Field): string {
   throw field.wrong("Name arguments one by one, as in [to, message.subject].");
 }
 
+const readSpan = (field: Field): Span => ({
+  upTo: field.positiveDuration(MAX_GRANT_DAYS),
+  span: field.word().replaceAll(" ", ""),
+});
+
+function readTargets(field: Field, longest: Span): GrantTerms["targets"] {
+  if (!field.isMap) {
+    throw field.refusal(
+      "targets needs a time for each kind of target. Write it as { folder: 30d, host: 8h }.",
+    );
+  }
+  const spans = Object.entries(field.keys(REACHES)).map(([kind, one]) => {
+    const span = readSpan(one);
+    if (span.upTo <= longest.upTo) return [kind, span];
+    throw one.wrong(`Use a time of at most up_to, which is ${longest.span}.`);
+  });
+  return Object.fromEntries(spans);
+}
+
 /** `whole` is the rule as written. Its hash goes with each grant, so that any edit of the rule ends its grants. */
 export function readGrant(
   field: Field,
@@ -105,11 +125,13 @@ export function readGrant(
       "a rule with a quorum cannot offer a grant, which one person makes. Remove grant or quorum.",
     );
   }
-  const keys = field.isMap ? field.keys(["up_to", "same", "calls"]) : {};
+  const keys = field.isMap
+    ? field.keys(["up_to", "same", "calls", "targets"])
+    : {};
   if (!keys.up_to) {
     throw field.refusal("grant needs up_to. Write it as { up_to: 8h }.");
   }
-  const upTo = keys.up_to.positiveDuration(MAX_GRANT_DAYS);
+  const longest = readSpan(keys.up_to);
   if (keys.same?.isEmpty) {
     throw keys.same.refusal(
       "same has nothing under it. Name an argument, or remove the key.",
@@ -117,9 +139,9 @@ export function readGrant(
   }
   return {
     rule: shortHash(rule.prefix + canonicalize(whole.json())),
-    upTo,
-    span: keys.up_to.word().replaceAll(" ", ""),
+    ...longest,
     calls: keys.calls?.count(),
     same: [...new Set(keys.same?.items().map(readSamePath))],
+    targets: keys.targets && readTargets(keys.targets, longest),
   };
 }

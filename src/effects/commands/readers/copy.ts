@@ -47,10 +47,7 @@ export function copy(command: Command, args: Arguments): void {
     /^(?:scp|rsync)$/.test(args.program) && REMOTE.test(text);
   for (const source of sources) {
     if (isRemote(source))
-      command.add(
-        "unknown",
-        `Copies from ${shown(source)}, on another machine`,
-      );
+      command.add("ship", `Copies from ${shown(source)}, on another machine`);
     if (isRemote(target)) {
       sends(command, source);
       command.add("ship", `Writes to ${shown(target)}`);

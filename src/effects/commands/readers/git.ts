@@ -4,7 +4,7 @@ import type { Loss } from "../../../calls/plan.ts";
 import { exactPattern, searchPattern } from "../../../input/catalogue.ts";
 import { isKnown, isOption, joined, type Value } from "../../../shell/value.ts";
 import { folded, Glob } from "../../../text/glob.ts";
-import { PROTECTED_BRANCHES } from "../../context.ts";
+import { type CallContext, PROTECTED_BRANCHES } from "../../context.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { checkoutAt, isSaved, modifies, reads, worksHere } from "../files.ts";
@@ -13,9 +13,9 @@ const TAG =
   /^refs\/tags\/|^(?:.*[@/])?v?\d+\.\d+|^v\d+$|-v\d+\.\d+|^(?:latest|nightly)$/;
 const ADDRESS = /[:/]|^\./;
 
-function isProtected(command: Command, branch: string): boolean {
+export function isProtected(context: CallContext, branch: string): boolean {
   if (branch.startsWith("refs/")) return true;
-  const names = command.line.context.protectedBranches ?? PROTECTED_BRANCHES;
+  const names = context.protectedBranches ?? PROTECTED_BRANCHES;
   return names.some((name) => new Glob(name).fits(folded(branch)));
 }
 
@@ -32,7 +32,8 @@ function pushes(command: Command, refspec: string, args: Arguments): void {
   } else if (branch && TAG.test(branch)) {
     command.add("ship", `Pushes the tag ${target}`);
   } else {
-    const ships = !branch || isProtected(command, branch);
+    const ships = !branch || isProtected(command.line.context, branch);
+    if (branch) command.pushes.push({ branch, isProtected: ships });
     // A lease keeps it from overwriting commits that this checkout has not seen.
     const says = args.has("--force-with-lease")
       ? `Force-pushes to ${target}, with a lease`
