@@ -20,7 +20,10 @@ export function foldersUp(folder: string, top?: string): string[] {
 }
 
 /** Stops below the home folder, so that a dotfiles repository there does not make everything one project. */
-function checkoutAround(folder: string, home: string): string | undefined {
+export function checkoutAround(
+  folder: string,
+  home: string,
+): string | undefined {
   const candidates = foldersUp(folder, home).slice(0, -1);
   return candidates.find((one) => existsSync(join(one, ".git")));
 }

@@ -42,6 +42,10 @@ export interface DelegatedCommand {
   effects: string[];
   /** Set for a command that changes something elsewhere, if all its words are known. */
   words?: string[];
+  /** What it acts on, if it shares or ships. A script that repeats it must keep to that. */
+  target?: Record<string, string>;
+  /** For ssh, scp and rsync: the local files that it sends, and whether it is given input. */
+  host?: { sends: string[]; takesInput: boolean };
   level: Level;
 }
 
@@ -51,8 +55,12 @@ export interface Plan {
   changesWorkspace: boolean;
   /** The other worktrees and granted folders that it may change. */
   changedFolders: string[];
-  /** The folders that grants let this agent work in. */
+  /** The other checkouts that it works in. It runs unasked only if a grant or a rule covers them. */
   granted?: string[];
+  /** The paths whose checkouts, and links, decide what its targets are. */
+  elsewhere?: string[];
+  /** The files and variables, as under a policy's `sandbox.read`, that its jobs need to sign in. */
+  needs?: string[];
   losses: Loss[];
   /** A regular expression for the paths, from the workspace's root, that a build recreates. */
   buildOutput: string;

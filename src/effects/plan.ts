@@ -18,8 +18,13 @@ import { type Effect, EVERYDAY_EFFECTS } from "./effect.ts";
 import { readLine } from "./effects.ts";
 import { rootOf } from "./place.ts";
 import { SANDBOX } from "./sandbox-rules.ts";
+import { actionOf } from "./targets/action.ts";
+import { foldersWorkedIn } from "./targets/folder.ts";
+import { filesSent } from "./targets/host.ts";
+import { serviceOf } from "./targets/service.ts";
 
 const MAX_LOSSES = 200;
+const MAX_ELSEWHERE = 100;
 
 const { delegated } = SANDBOX;
 const DELEGATED = splitWords(delegated.programs);
@@ -41,7 +46,18 @@ const OUTWARD: Effect[] = ["share", "ship", "outside", "secret", "system"];
 const hasAny = (command: Command, effects: Effect[]) =>
   effects.some((effect) => command.has(effect));
 
-const isOutward = (command: Command) => hasAny(command, OUTWARD);
+/** Work in another checkout stays in the sandbox, which opens that folder. */
+const isOutward = (command: Command) =>
+  OUTWARD.some(
+    (effect) =>
+      command.has(effect) &&
+      !(effect === "outside" && foldersWorkedIn(command)),
+  );
+
+/** A job's program runs the project's code on this machine too, unless it is one of the delegated. */
+const startsJob = (command: Command) =>
+  serviceOf(command) !== undefined &&
+  !DELEGATED.includes(command.program ?? "");
 
 function levelOf(command: Command, signsCommits: boolean): Level {
   const [program = "", subcommand = ""] = command.name?.split(" ") ?? [];
@@ -51,6 +67,8 @@ function levelOf(command: Command, signsCommits: boolean): Level {
     DELEGATED.includes(program) ||
     inGit(DELEGATED_GIT) ||
     (signsCommits && inGit(SIGNING_GIT));
+  // A copy from a host could bring anything, so it writes no more than an unasked command does.
+  if (command.host) return "credentials";
   // It is unasked only if a rule or a grant allows such effects.
   if (needsCredentials) return isOutward(command) ? "open" : "credentials";
   return inGit(CHECKING_OUT_GIT) ? "checkout" : "closed";
@@ -63,17 +81,25 @@ function asDelegated(
   if (level === "closed") return undefined;
   const { name, effects = [] } = command.toPart() ?? {};
   const words = command.words.map(({ text }) => text);
-  const loadsFile = words.some((word) =>
-    LOADS_FILE.includes(word.replace(/=.*/s, "")),
-  );
+  const loadsFile =
+    !command.host &&
+    words.some((word) => LOADS_FILE.includes(word.replace(/=.*/s, "")));
   if (!name || loadsFile || hasAny(command, UNSEEN)) return undefined;
   // A redirect is the shell's doing, so the program is the same with or without its `edit`.
   const beyond = effects.filter((one) => !EVERYDAY_EFFECTS.includes(one));
-  const isPinned = beyond.length > 0 && command.words.every(isKnown);
+  const { host, input } = command;
+  // The shell expands `~` and globs in a copy's words, so for a host only the target is pinned.
+  const isPinned = beyond.length > 0 && !host && command.words.every(isKnown);
+  const isShared = hasAny(command, ["share", "ship"]);
   return {
     name,
     effects: beyond,
     words: isPinned ? words.slice(1) : undefined,
+    target: isShared ? actionOf(command)?.target : undefined,
+    host: host && {
+      sends: filesSent(command),
+      takesInput: input !== undefined,
+    },
     level,
   };
 }
@@ -108,6 +134,16 @@ function changedFoldersOf({ commands, losses, context }: Line): string[] {
   return folders.filter((folder) => around.includes(folder));
 }
 
+/** What it changes outside the project, and the folders from which it pushes or posts. */
+function pathsElsewhere(commands: Command[]): string[] {
+  const paths = commands.flatMap((one) => [
+    ...one.outsidePaths.map(({ path }) => path),
+    ...(hasAny(one, ["share", "ship"]) ? [one.location.cwd] : []),
+  ]);
+  const known = paths.filter((text) => isKnown({ text }));
+  return [...new Set(known)].slice(0, MAX_ELSEWHERE);
+}
+
 export function planOf(
   text: string,
   context: CallContext,
@@ -120,17 +156,28 @@ export function planOf(
   );
   const rest = commands.filter((one) => !handedOut.get(one));
   const isPlain = (one: Command) =>
-    one.onlyReads || isOutward(one) || PLAIN.includes(one.program ?? "");
+    !startsJob(one) &&
+    (one.onlyReads || isOutward(one) || PLAIN.includes(one.program ?? ""));
   const effects = parts.flatMap((part) => part.effects);
   const runsUnseenCode =
     effects.some((effect) => UNSEEN.includes(effect)) || !rest.every(isPlain);
   const privileged = line.commands.filter(
     (one) => PRIVILEGED.includes(one.program ?? "") && !one.onlyReads,
   );
+  const granted = [
+    ...new Set(commands.flatMap((one) => foldersWorkedIn(one) ?? [])),
+  ];
+  const { checkouts = [] } = context.workspace ?? {};
   return {
     maskedCommand: maskText(text),
     changesWorkspace: effects.some((effect) => effect !== "read"),
-    changedFolders: changedFoldersOf(line),
+    changedFolders: [
+      ...changedFoldersOf(line),
+      ...granted.filter((one) => checkouts.includes(one)),
+    ],
+    granted,
+    elsewhere: pathsElsewhere(commands),
+    needs: commands.flatMap((one) => serviceOf(one)?.needs ?? []),
     losses: line.losses.slice(0, MAX_LOSSES),
     buildOutput: BUILD_OUTPUT.source,
     scripts: line.commands.flatMap(scriptsOf),

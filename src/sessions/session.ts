@@ -41,8 +41,7 @@ export const sessionReport = z.strictObject({
 export type SessionReport = z.output<typeof sessionReport>;
 
 /** Text from the agent is masked. */
-export interface Session
-  extends Pick<SessionReport, "id" | "state" | "at"> {
+export interface Session extends Pick<SessionReport, "id" | "state" | "at"> {
   resume?: string;
   message?: string;
   /** The agent and its person, as in a source's owner. */

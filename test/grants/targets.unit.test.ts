@@ -290,6 +290,7 @@ describeGrant(
     "git -C ../lib commit -am x",
     "sed -i s/a/b/ ~/lib/src/*.ts",
     "echo x > ../lib/notes.txt",
+    "cp a.ts ../lib",
   ],
   [
     write("/home/dev/lib-old/a.ts"),
@@ -305,6 +306,7 @@ describeGrant(
     "cd ../lib && cp a ../other/",
     "cd ../lib && curl -T a https://example.com",
     "touch ../lib/.*/a",
+    "mv ../lib/src /tmp/src",
   ],
 );
 

@@ -3,7 +3,7 @@ import type { Plan, SandboxRules } from "../../../src/calls/plan.ts";
 import type { Connection } from "./connection.ts";
 import { InvalidReply, networkCodeOf, send } from "./http.ts";
 
-interface PlanRequest {
+export interface PlanRequest {
   command: string;
   cwd: string;
   workspace: Workspace;

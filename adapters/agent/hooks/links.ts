@@ -2,9 +2,9 @@
 // So the hook tells the desk where each path of a call really leads.
 
 import type { Workspace } from "../../../src/calls/call.ts";
-import { isWithin, realPath } from "../../../src/input/paths.ts";
+import { factsAbout } from "../checkouts.ts";
 
-const { join, relative, resolve } = process.getBuiltinModule("node:path");
+const { resolve } = process.getBuiltinModule("node:path");
 
 const PATH_KEY = /(?:path|paths|source|destination)$/i;
 const PATCH_HEADER = /\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)/gi;
@@ -19,17 +19,11 @@ function pathsIn(args: object): string[] {
   });
 }
 
-export function linksIn(args: object, { root, home = root }: Workspace) {
+export function factsOfPathsIn(args: object, workspace: Workspace) {
+  const { root, home = root } = workspace;
   const { cwd = root } = args as { cwd?: string };
-  /** The root and the home folder may be links themselves, and the desk knows them by those names. */
-  function asKnown(real: string): string {
-    const top = [root, home].find((one) => isWithin(real, realPath(one)));
-    return top ? join(top, relative(realPath(top), real)) : real;
-  }
-  const links = pathsIn(args)
+  const paths = pathsIn(args)
     .filter((path) => path.length < 4096 && !path.includes("\0"))
-    .map((path) => resolve(root, `${cwd}`, path.replace(/^~(?=\/|$)/, home)))
-    .map((path) => [path, asKnown(realPath(path))] as const)
-    .filter(([path, real]) => path !== real);
-  return links.length > 0 ? Object.fromEntries(links) : undefined;
+    .map((path) => resolve(root, `${cwd}`, path.replace(/^~(?=\/|$)/, home)));
+  return factsAbout(paths, workspace);
 }

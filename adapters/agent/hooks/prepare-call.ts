@@ -3,7 +3,7 @@ import type { Workspace } from "../../../src/calls/call.ts";
 import { withRepository } from "../workspace.ts";
 import type { HookOptions } from "./answer.ts";
 import type { CallStep } from "./coding-agent.ts";
-import { linksIn } from "./links.ts";
+import { factsOfPathsIn } from "./links.ts";
 import { ownProcessesIn } from "./processes.ts";
 import { prepareShellCall } from "./shell-call.ts";
 
@@ -20,8 +20,8 @@ export async function prepareCall(step: CallStep, options: HookOptions) {
     agent_folder: agent.session.folder(),
   };
   if (!shell) {
-    const links = local && linksIn(args, given);
-    return { workspace: { ...given, links }, release: undefined };
+    const facts = local && factsOfPathsIn(args, given);
+    return { workspace: { ...given, ...facts }, release: undefined };
   }
   const prepared =
     local &&

@@ -5,6 +5,7 @@ import type { Workspace } from "../../../src/calls/call.ts";
 import { asksToLeaveSandbox, type Plan } from "../../../src/calls/plan.ts";
 import { innermost, realPath } from "../../../src/input/paths.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
+import { fetchPlanWithFacts } from "../checkouts.ts";
 import {
   coverage,
   recordCheckpoint,
@@ -13,7 +14,6 @@ import {
 } from "../checkpoints/checkpoint.ts";
 import type { Connection } from "../client/connection.ts";
 import { findingsPath, sendFindings } from "../client/findings.ts";
-import { fetchPlan } from "../client/plan.ts";
 import { mayJoinWorkspace } from "../git-files.ts";
 import { repositoryAt, signsCommits } from "../sandbox/repository.ts";
 import { readScripts } from "../sandbox/scripts.ts";
@@ -103,6 +103,8 @@ function grantedSites({ granted = [] }: Plan, home: string) {
       root,
     );
     if (!isItself || !mayJoinWorkspace(root, realHome)) return [];
+    // Only a folder that exists can be made writable.
+    mkdirSync(root, { recursive: true });
     return { root, repository: repositoryAt(root) };
   });
 }
@@ -137,7 +139,7 @@ export async function prepareShellCall(
   }
   const top = realPath(workspaceAt(shell.project).root);
   const planFor = (command: string) =>
-    fetchPlan(connection, {
+    fetchPlanWithFacts(connection, {
       command,
       cwd,
       workspace: given,
@@ -156,6 +158,7 @@ export async function prepareShellCall(
   const scripts = readShownScripts()?.scripts ?? [];
   const workspace: Workspace = {
     ...given,
+    ...plan.facts,
     sandboxed: route ? sandboxedFor(shell.command, plan) : undefined,
     checkpoint: covers ? { covers } : undefined,
     scripts: scripts.length > 0 ? scripts : undefined,
@@ -206,7 +209,7 @@ export async function prepareShellCall(
         root: realPath(root),
         project: realPath(shell.project),
         repository,
-        granted: grantedSites(plan, home),
+        granted: level === "closed" ? grantedSites(plan, home) : [],
         session: options.session,
         packageFolder: local.packageFolder,
         notes: plan.notes,

@@ -23,13 +23,13 @@ import type {
 import { entryAt, isWithin, realPath } from "../../../src/input/paths.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
+import { fetchPlanWithFacts } from "../checkouts.ts";
 import { supervise } from "../child.ts";
 import type { Connection } from "../client/connection.ts";
-import { fetchPlan } from "../client/plan.ts";
 import { shellLine } from "../shell-words.ts";
-import { workspaceAt } from "../workspace.ts";
+import { withRepository, workspaceAt } from "../workspace.ts";
 import { confinedHooks, whyGitIsUnsafe } from "./git-safety.ts";
-import { findProgram } from "./paths.ts";
+import { entriesIn, findProgram } from "./paths.ts";
 import type { ShimReply, ShimRequest } from "./shim.ts";
 
 export interface BrokerJob {
@@ -49,6 +49,8 @@ export interface BrokerJob {
   /** The git folder whose settings the sandbox could never write. */
   gitFolder?: string;
 }
+
+const MAX_INPUT_READ = 30_000;
 
 const [jobFile = "", ...commandWords] = process.argv.slice(2);
 const job: BrokerJob = JSON.parse(readFileSync(jobFile, "utf8"));
@@ -71,32 +73,77 @@ function writeShims(): void {
     const wanted = names
       .filter(([first]) => first === program)
       .map(([, word]) => (word ? `*${shellQuoted(` ${word} `)}*` : "*"));
+    const isFed = job.delegated.some(
+      ({ name, host }) => name === program && host?.takesInput,
+    );
     const own = shellQuoted(`${shims}:`);
     const script = `#!/bin/sh
 case $PATH in *${own}*) PATH=\${PATH%%${own}*}\${PATH#*${own}} ;; esac
-case " $* " in ${wanted.join(" | ")}) exec ${shim} program ${program} "$@" ;; esac
+case " $* " in ${wanted.join(" | ")}) exec ${shim} ${isFed ? "fed" : "program"} ${program} "$@" ;; esac
 exec ${program} "$@"
 `;
     writeFileSync(join(shims, program), script, { mode: 0o755 });
   }
 }
 
-/** The line's own command that this request repeats, if there is one. */
-async function delegatedAs({ words, cwd }: ShimRequest) {
-  const { commands, delegated } = await fetchPlan(job.connection, {
-    command: shellLine(words),
+/** The request as shell text. Input matters, since a host's shell may run it. */
+function lineOf({ words, input }: ShimRequest, variables: NodeJS.ProcessEnv) {
+  const settings = Object.entries(variables).map(
+    ([name, value = ""]) => `${name}=${shellQuoted(value)} `,
+  );
+  const line = settings.join("") + shellLine(words);
+  if (words[0] !== "ssh" || input === "") return line;
+  const text = Buffer.from(input, "base64").toString();
+  const isReadable = text.length < MAX_INPUT_READ && !text.includes("\0");
+  return isReadable ? `${line} <<< ${shellQuoted(text)}` : `${line} < input`;
+}
+
+/** A variable that the line sets for another command is in this one's target too, so it may be missing. */
+function keepsTarget({ target }: DelegatedCommand, asked: DelegatedCommand) {
+  if (!target) return true;
+  const { variables } = target;
+  const filled = asked.target && {
+    ...(variables && { variables }),
+    ...asked.target,
+  };
+  return isDeepStrictEqual(target, filled);
+}
+
+/** The request as the desk reads it, if it repeats one of the line's own commands. */
+async function delegatedAs(request: ShimRequest, variables: NodeJS.ProcessEnv) {
+  const { cwd } = request;
+  const { commands, delegated } = await fetchPlanWithFacts(job.connection, {
+    command: lineOf(request, variables),
     cwd,
-    workspace: workspaceAt(cwd, job.project),
+    workspace: withRepository(workspaceAt(cwd, job.project)),
     signs_commits: true,
   });
   const [asked] = delegated;
   if (!asked || commands.length !== 1) return undefined;
-  return job.delegated.find(
-    ({ name, effects, words }) =>
-      name === asked.name &&
-      asked.effects.every((effect) => effects.includes(effect)) &&
-      (!words || isDeepStrictEqual(words, asked.words)),
+  const own = job.delegated.find(
+    (one) =>
+      one.name === asked.name &&
+      asked.effects.every((effect) => one.effects.includes(effect)) &&
+      (!one.words || isDeepStrictEqual(one.words, asked.words)) &&
+      keepsTarget(one, asked),
   );
+  return own && { ...own, host: asked.host };
+}
+
+/** A copy follows the links in a folder, and a script may have left one there that leads to a credential. */
+function credentialSent(paths: string[], seen = new Set<string>()) {
+  return paths.find((path): boolean => {
+    const real = realPath(path);
+    if (seen.has(real)) return false;
+    seen.add(real);
+    const isCredential = job.credentials.some(
+      (one) => isWithin(real, one) || isWithin(one, real),
+    );
+    const inside = entriesIn(real)
+      .filter((entry) => !entry.isFile())
+      .map(({ name }) => join(real, name));
+    return isCredential || credentialSent(inside, seen) !== undefined;
+  });
 }
 
 /** The desk reads a path as it is written, but a script may have made it a link to a credential. */
@@ -144,7 +191,11 @@ async function launchFor(request: ShimRequest) {
     return { words: [...job.confinements.closed, ...inside], env: process.env };
   }
   const [name = "", ...args] = words;
-  const command = await delegatedAs(request);
+  const variables = variablesOf(request);
+  const passed = Object.entries(variables ?? {}).filter(
+    ([name]) => !/(?:EDITOR|PAGER)$/.test(name),
+  );
+  const command = await delegatedAs(request, Object.fromEntries(passed));
   const program = findProgram(name, job.trustedPath);
   const confinement = command && job.confinements[command.level];
   if (!confinement || !program) return { why: undefined };
@@ -152,9 +203,11 @@ async function launchFor(request: ShimRequest) {
     why: command.level === "checkout" ? undefined : why,
   });
   const credential =
-    !command.effects.includes("secret") && credentialNamed(request);
+    !command.effects.includes("secret") &&
+    (command.host
+      ? credentialSent(command.host.sends)
+      : credentialNamed(request));
   if (credential) return decline(`${credential} leads to a credential`);
-  const variables = variablesOf(request);
   if (!variables) return decline("the line sets a variable that configures it");
 
   const outside = { ...trustedEnv, ...variables };

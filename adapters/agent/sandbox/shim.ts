@@ -1,7 +1,9 @@
 // Stands in for a delegated program or a git hook, and has the broker run it (see broker.ts):
-//   shim.js SOCKET program|hook WORD...
+//   shim.js SOCKET program|fed|hook WORD...
+// A `fed` program is one that the line gives input to, as in `git diff | ssh host git apply`.
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { fstatSync } from "node:fs";
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { buffer } from "node:stream/consumers";
@@ -29,6 +31,7 @@ const [program = "", ...args] = words;
 // Reading input that the program does not want would take it from a `while read` loop around it.
 const takesInput =
   kind === "hook" ||
+  (kind === "fed" && args[0] !== "-n" && !fstatSync(0).isSocket()) ||
   args.some((arg) => /(?:^|[=@])(?:-|\/dev\/stdin)$|^--stdin$/.test(arg));
 const input =
   takesInput && !process.stdin.isTTY ? await buffer(process.stdin) : undefined;

@@ -5,7 +5,7 @@ import type { Command } from "../commands/command.ts";
 import type { CallContext } from "../context.ts";
 import type { Part } from "../effect.ts";
 import { readLine } from "../effects.ts";
-import { foldersOf } from "./folder.ts";
+import { foldersWorkedIn } from "./folder.ts";
 import { installAction } from "./packages.ts";
 import { forgeAction, plainPush } from "./repository.ts";
 import { serviceOf } from "./service.ts";
@@ -80,7 +80,7 @@ export function actionOf(command: Command): Action | undefined {
   if (!action) return undefined;
   const { outsidePaths, line } = command;
   // A path that is in no checkout must stay the same.
-  const paths = foldersOf(outsidePaths, line.context) ? [] : outsidePaths;
+  const paths = foldersWorkedIn(command) ? [] : outsidePaths;
   const target = targetOf([
     ...Object.entries(action.target),
     ...paths.map(({ path }): Pin => ["path", path]),
@@ -102,12 +102,10 @@ export function targetedParts(
   return line.commands.flatMap((command) => {
     const part = command.toPart();
     if (!part) return [];
-    const isOnlyFolders = !command.sendsOutside || command.host;
-    const folders = isOnlyFolders && foldersOf(command.outsidePaths, context);
     let action: Action | undefined;
     return {
       ...part,
-      folders: folders || undefined,
+      folders: foldersWorkedIn(command),
       // Most commands of a line are allowed, and nobody asks for their action.
       get action() {
         action ??= actionOf(command);

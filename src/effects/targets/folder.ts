@@ -2,12 +2,14 @@
 import { posix } from "node:path";
 import { pathPattern } from "../../input/catalogue.ts";
 import { UNKNOWN_FOLDER } from "../../shell/state.ts";
-import { GAP } from "../../shell/value.ts";
+import type { Command } from "../commands/command.ts";
 import type { PathContext } from "../context.ts";
 import type { OutsidePath } from "../effect.ts";
 import { isWithin, placeOf, resolved } from "../place.ts";
 import { TARGETS } from "./target.ts";
+import { textsOf } from "./words.ts";
 
+const MAX_PATHS = 100;
 const SYSTEM = pathPattern(TARGETS.folders.system);
 const WORKTREES = pathPattern(TARGETS.folders.worktrees);
 const BROAD = pathPattern(TARGETS.folders.broad, true);
@@ -17,65 +19,98 @@ export const isSystemPath = (path: string) =>
   SYSTEM.test(path) && !WORKTREES.test(path);
 
 /** The innermost checkout, among those that the hook found, that holds the path. */
-export function checkoutAt(path: string, { workspace }: PathContext) {
+export function otherCheckoutAt(path: string, { workspace }: PathContext) {
   return workspace?.checkouts
     ?.filter((one) => isWithin(path, one))
     .sort((a, b) => b.length - a.length)[0];
 }
 
+/** The folders that a grant is measured against. */
+interface Surroundings {
+  home: string;
+  project: string;
+  root: string;
+}
+
+/** The lists know the usual places of a home folder, and this one may be anywhere. */
+const asUsual = (path: string, { home }: Surroundings) =>
+  isWithin(path, home) ? `/home/user${path.slice(home.length)}` : path;
+
+const isTooWide = (folder: string, around: Surroundings) =>
+  BROAD.test(asUsual(folder, around)) ||
+  Object.values(around).some((one) => isWithin(one, folder));
+
 /** With no word from the hook, a checkout is taken to lie as deep as the project does. */
-function likelyCheckout({ path, isFolder }: OutsidePath, project: string) {
+function likelyCheckout({ path, isFolder }: OutsidePath, around: Surroundings) {
   const names = (isFolder ? path : posix.dirname(path)).split("/");
   const upTo = (depth: number) => names.slice(0, depth).join("/");
-  let depth = project.split("/").length;
-  const isTooWide = (folder: string) =>
-    BROAD.test(folder) || isWithin(project, folder);
-  while (depth < names.length && isTooWide(upTo(depth))) depth++;
+  let depth = around.project.split("/").length;
+  while (depth < names.length && isTooWide(upTo(depth), around)) depth++;
   return upTo(depth);
 }
 
-function isGrantable(folder: string, project: string, context: PathContext) {
-  const home = resolved("~", context);
-  const asHome = (path: string) =>
-    isWithin(path, home) ? `/home/user${path.slice(home.length)}` : path;
-  // A project may itself be among the machine's folders, as in /usr/src or /var/www.
-  const parent = posix.dirname(project);
-  const isSibling =
-    posix.dirname(folder) === parent && isSystemPath(asHome(project));
-  const isOwnProject = isSibling && !BROAD.test(asHome(parent));
-  return (
-    ![home, project, resolved(".", { workspace: context.workspace })].some(
-      (one) => isWithin(one, folder),
-    ) &&
-    !BROAD.test(asHome(folder)) &&
-    !SECRET.test(asHome(folder)) &&
-    (isOwnProject || !isSystemPath(asHome(folder))) &&
-    placeOf(folder, context).join() === "outside"
-  );
+/** A project may itself be among the machine's folders, as in /usr/src, and so may those beside it. */
+function belongsToSystem(folder: string, around: Surroundings): boolean {
+  const parent = posix.dirname(around.project);
+  const isBesideProject =
+    posix.dirname(folder) === parent && !BROAD.test(asUsual(parent, around));
+  return !isBesideProject && isSystemPath(asUsual(folder, around));
 }
 
 function folderOf(outside: OutsidePath, context: PathContext) {
   const { workspace } = context;
-  if (!workspace?.home) return undefined;
-  const project = resolved(workspace.repository ?? workspace.root, {});
+  if (!workspace?.home || outside.path.includes(UNKNOWN_FOLDER)) return;
+  const around = {
+    home: resolved("~", context),
+    project: resolved(workspace.repository ?? workspace.root, {}),
+    root: resolved(workspace.root, {}),
+  };
   const folder =
-    checkoutAt(outside.path, context) ?? likelyCheckout(outside, project);
-  const isPlain =
-    !/[*?[]/.test(folder) &&
-    !folder.includes(GAP) &&
-    !outside.path.includes(UNKNOWN_FOLDER);
-  return isPlain && isGrantable(folder, project, context) ? folder : undefined;
+    otherCheckoutAt(outside.path, context) ?? likelyCheckout(outside, around);
+  const isGrantable =
+    !/[*?[\0]/.test(folder) &&
+    !isTooWide(folder, around) &&
+    !belongsToSystem(folder, around) &&
+    !SECRET.test(asUsual(folder, around)) &&
+    placeOf(folder, context).join() === "outside";
+  return isGrantable ? folder : undefined;
 }
 
 /** The checkouts that hold these paths. Undefined if one of them can never be granted. */
 export function foldersOf(paths: OutsidePath[], context: PathContext) {
+  if (paths.length > MAX_PATHS) return undefined;
   const links = context.workspace?.links;
-  const folders = paths
-    .map((one) => ({ ...one, path: links?.[one.path] ?? one.path }))
-    .map((one) => folderOf(one, context));
+  const real = paths.map(({ path }) => links?.[path] ?? path);
+  // `cp a ../lib` names both `../lib` and `../lib/a`.
+  const holdsAnother = (path: string) =>
+    real.some((other) => other !== path && isWithin(other, path));
+  const folders = real.map((path, at) => {
+    const isFolder = paths[at]?.isFolder || holdsAnother(path);
+    return folderOf({ path, isFolder }, context);
+  });
   if (!folders.every((one) => one !== undefined)) return undefined;
   const distinct = [...new Set(folders)];
   return distinct.filter(
     (one) => !distinct.some((other) => other !== one && isWithin(one, other)),
   );
+}
+
+/** A move can lose a checkout, or a part of it, as surely as a deletion. */
+function movesAway(command: Command, folders: string[]): boolean {
+  if (command.program !== "mv") return false;
+  const paths = textsOf(command.args?.operands ?? []).map((text) =>
+    command.pathOf(text),
+  );
+  const isKept = (path: string) => !command.isIn("temp", path);
+  return (
+    !paths.every(isKept) ||
+    paths.slice(0, -1).some((one) => folders.includes(one))
+  );
+}
+
+/** The other checkouts that a command works in, if those are all that it touches outside the project. */
+export function foldersWorkedIn(command: Command): string[] | undefined {
+  if (command.sendsOutside && !command.host) return undefined;
+  const folders = foldersOf(command.outsidePaths, command.line.context);
+  return folders?.length && movesAway(command, folders) ? undefined : folders;
 }

@@ -182,3 +182,12 @@ export function readHost(
   if (!isPlain || !connection || second || hidesOption) return undefined;
   return targetOf([["host", host], ...connection]);
 }
+
+/** The absolute paths of the local files that a copy sends. */
+export function filesSent(command: Command): string[] {
+  const { program, args } = command;
+  const sources = program === "ssh" ? [] : (args?.operands.slice(0, -1) ?? []);
+  return textsOf(sources)
+    .filter((text) => !REMOTE_PATH.test(text))
+    .map((text) => command.pathOf(text));
+}

@@ -4,7 +4,7 @@ import { GAP, isOption, type Value } from "../../shell/value.ts";
 import { own } from "../catalogue/entry.ts";
 import type { Arguments } from "../commands/arguments.ts";
 import type { Command } from "../commands/command.ts";
-import { checkoutAt, foldersOf } from "./folder.ts";
+import { foldersOf, otherCheckoutAt } from "./folder.ts";
 import {
   ACTIONS,
   type Action,
@@ -37,7 +37,7 @@ function otherCheckout(command: Command): string | undefined {
   const { context, root } = command.line;
   if (cwd.includes(GAP) || (root && cwd.includes(UNKNOWN_FOLDER))) return GAP;
   const real = context.workspace?.links?.[cwd] ?? cwd;
-  const found = checkoutAt(real, context);
+  const found = otherCheckoutAt(real, context);
   if (found) return found;
   if (command.placesOf(".").join() === "workspace")
     return NESTED_CHECKOUT.exec(cwd.replace(root ?? "", ""))?.[0];

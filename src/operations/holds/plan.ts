@@ -25,9 +25,14 @@ export async function planCommand(
   await asAgent(context, actor);
   const { effectSettings, sandbox } = context.config.policy;
   const around = { ...effectSettings, cwd, workspace };
+  const plan = planOf(command, around, signs_commits);
+  const settings = {
+    ...sandbox,
+    read: [...sandbox.read, ...(plan.needs ?? [])],
+  };
   return {
-    ...planOf(command, around, signs_commits),
+    ...plan,
     sandbox:
-      variables && sandboxRules(sandbox, deskFilesOf(context), variables),
+      variables && sandboxRules(settings, deskFilesOf(context), variables),
   };
 }
