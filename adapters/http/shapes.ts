@@ -2,7 +2,7 @@
 // OpenAPI text, and the function after it builds that JSON.
 
 import { z } from "zod";
-import { namesOf, RISKS } from "../../src/calls/call.ts";
+import { namesOf, type Push, RISKS } from "../../src/calls/call.ts";
 import { shownScope } from "../../src/calls/scope.ts";
 import { SEVERITIES } from "../../src/calls/severity.ts";
 import { whyOf } from "../../src/cards/desk/row.ts";
@@ -29,6 +29,8 @@ export const holdShape = answer.extend({
   account: text,
   requester: text,
   session: text,
+  gist: text.describe("What the call does, and in which project."),
+  user_request: text,
   workspace: z
     .object({
       root: z.string(),
@@ -43,6 +45,7 @@ export const holdShape = answer.extend({
       processes: z.array(z.number()).optional(),
       process_searches: z.array(z.string()).optional(),
       sandboxed: z.boolean().optional(),
+      pushes: z.array(z.custom<Push>().meta({ type: "object" })).optional(),
       scripts: z.array(z.object({ name: z.string(), text })).optional(),
     })
     .optional(),
@@ -80,6 +83,8 @@ export function callJson(call: Hold | AllowedCall, deskUrl: string): HoldJson {
   return {
     ...answerOfHold(call, deskUrl),
     ...common,
+    gist: call.gist,
+    user_request: call.userRequest,
     round: call.round,
     quorum: call.ruling.terms.quorum,
     votes: call.votes.map((vote) => vote.person),

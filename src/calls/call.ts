@@ -37,6 +37,42 @@ export interface Workspace {
   links?: Record<string, string>;
   /** The scripts and tasks that a yes would let out of the sandbox. */
   scripts?: Script[];
+  /** What each `git push` of a held command would send. */
+  pushes?: Push[];
+}
+
+/** How many of a push's commits, and of its files, are named. */
+export const MAX_LISTED = 8;
+
+export interface Push {
+  /** Changes whenever what would be sent does. An approval covers only this. */
+  pin: string;
+  /** The remote's branch. */
+  branch?: string;
+  /** An earlier command of the line, such as `git commit`, that will change what is sent. */
+  after?: string;
+  /** This and the rest are absent if they are not known. */
+  commit?: string;
+  count?: number;
+  /** The newest first. */
+  subjects?: string[];
+  /** How many commits the remote's branch has that this one lacks. */
+  behind?: number;
+  stat?: LinesChanged & {
+    files: number;
+    largest: (LinesChanged & { path: string })[];
+  };
+}
+
+interface LinesChanged {
+  added: number;
+  removed: number;
+}
+
+/** The name that people know a project by, which is the same in all its worktrees. */
+export function projectOf({ root, repository = root }: Workspace): string {
+  const folder = repository.replace(/[/\\]?\.(?:git|bare)$/, "");
+  return folder.split(/[/\\]/).findLast(Boolean) ?? root;
 }
 
 export interface Script {

@@ -15,7 +15,7 @@ import { masksIn } from "../secrets/mask.ts";
 import { rangeOf, spansIn } from "../secrets/matches.ts";
 import { exceptValuesOf } from "../secrets/run-variables.ts";
 import { merged, piecesOf, type Range, shifted } from "../text/range.ts";
-import type { Args, Call, Workspace } from "./call.ts";
+import type { Args, Call, Push, Workspace } from "./call.ts";
 import { maskOf } from "./fingerprint.ts";
 
 export function maskRanges(text: string, ranges: Range[]): string {
@@ -110,6 +110,20 @@ function maskRecord(record: Record<string, string> | undefined) {
   return record && Object.fromEntries(entries.map((one) => one.map(maskText)));
 }
 
+function maskPush({ stat, ...push }: Push): Push {
+  const largest = stat?.largest.map((one) => ({
+    ...one,
+    path: maskText(one.path),
+  }));
+  return {
+    ...push,
+    branch: maskOptional(push.branch),
+    after: maskOptional(push.after),
+    subjects: push.subjects?.map(maskText),
+    stat: stat && largest && { ...stat, largest },
+  };
+}
+
 function maskWorkspace(workspace: Workspace): Workspace {
   const { checkpoint, scripts } = workspace;
   return {
@@ -127,6 +141,7 @@ function maskWorkspace(workspace: Workspace): Workspace {
     sandboxed: workspace.sandboxed,
     checkpoint: checkpoint && { covers: checkpoint.covers.map(maskText) },
     links: maskRecord(workspace.links),
+    pushes: workspace.pushes?.map(maskPush),
     scripts: scripts?.map(({ name, text }) => ({
       name: maskText(name),
       text: maskOptional(text),

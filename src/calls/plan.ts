@@ -49,6 +49,21 @@ export interface DelegatedCommand {
   level: Level;
 }
 
+/** What one refspec of a `git push` would send. */
+export interface PlannedPush {
+  /** Absent if it is not known which repository git would use. */
+  cwd?: string;
+  remote?: string;
+  /** The revision that is sent. Absent if there may be several, or if it is not known. */
+  source?: string;
+  /** The remote's branch. */
+  branch?: string;
+  /** The command names nothing to send, so git's settings decide. */
+  isDefault?: true;
+  /** An earlier command of the line that commits or moves a branch. */
+  after?: string;
+}
+
 export interface Plan {
   /** For the list of checkpoints. */
   maskedCommand: string;
@@ -75,6 +90,7 @@ export interface Plan {
   /** It cannot work in any sandbox, as with `sudo`. */
   isPrivileged: boolean;
   delegated: DelegatedCommand[];
+  pushes: PlannedPush[];
   /** The folders of the agent's own notes that it changes. */
   notes: string[];
 }

@@ -38,6 +38,9 @@ export const callRequest = z.strictObject({
   approval_context: optional(prose).describe(
     "The agent's own explanation, shown as unverified.",
   ),
+  user_request: optional(prose).describe(
+    "What the user asked the agent for. The card shows its first line, as unverified.",
+  ),
   requester: optional(
     label.refine(
       (text) => text.trim() !== "",
@@ -65,6 +68,9 @@ export const callRequest = z.strictObject({
   takes_over: optional(z.boolean()).describe(
     "From a proxy, with an Idempotency-Key: take over the yes that this agent's hook has just had for the same call.",
   ),
+  unless_held: optional(z.boolean()).describe(
+    "Answer 409 instead of opening a hold, so that what only a card needs is gathered only then.",
+  ),
   at_terminal: optional(z.boolean()).describe(
     "From a hook: a person is at the session, so a card waits 30 seconds before it goes to chat.",
   ),
@@ -87,6 +93,7 @@ export const callJob = callRequest
   .omit({
     hands_over: true,
     takes_over: true,
+    unless_held: true,
     at_terminal: true,
     prompted: true,
   })

@@ -10,6 +10,8 @@ function coveredPart(workspace: Workspace): Workspace {
     worktrees: undefined,
     processes: undefined,
     process_searches: undefined,
+    // A fetch changes how a push is described, but not what it sends.
+    pushes: workspace.pushes?.map(({ pin }) => ({ pin })),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { optional } from "../input/fields.ts";
-import { MAX_WORKTREES } from "./call.ts";
+import { MAX_LISTED, MAX_WORKTREES } from "./call.ts";
 
 const label = z.string().max(500);
 const prose = z.string().max(20_000);
@@ -19,6 +19,30 @@ const script = z.strictObject({
   name: z.string().max(4096),
   text: optional(prose),
   version: optional(label),
+});
+
+const count = z.int().nonnegative();
+const lines = { added: count, removed: count };
+
+const push = z.strictObject({
+  pin: label.describe("Changes whenever what would be sent does."),
+  branch: optional(prose),
+  after: optional(label).describe(
+    "An earlier command of the line that will change what is sent.",
+  ),
+  commit: optional(label),
+  count: optional(count),
+  subjects: optional(z.array(prose).max(MAX_LISTED)),
+  behind: optional(count),
+  stat: optional(
+    z.strictObject({
+      files: count,
+      ...lines,
+      largest: z
+        .array(z.strictObject({ path: prose, ...lines }))
+        .max(MAX_LISTED),
+    }),
+  ),
 });
 
 export const workspace = z.strictObject({
@@ -62,6 +86,9 @@ export const workspace = z.strictObject({
   ),
   scripts: optional(z.array(script).max(20)).describe(
     "From a hook: the scripts and tasks that the command would run.",
+  ),
+  pushes: optional(z.array(push).max(1000)).describe(
+    "From a hook: what each push of a held command would send.",
   ),
 });
 

@@ -37,6 +37,7 @@ export interface CallItem extends Row {
   preview: string;
   /** The policy's headline for the call, if it has one. */
   headline?: string;
+  gist?: string;
   agent: string;
   expiresAt: number;
   timeLeft: number;

@@ -75,6 +75,7 @@ export function itemOfPastCall(
     tool: toolOf(call),
     preview,
     headline,
+    gist: isHold(call) && !edited ? call.gist : undefined,
     severity: severityOfHold(call),
     score: 0,
     factors: {

@@ -201,6 +201,7 @@ export function itemOfHold(hold: Hold, now: number): CallItem {
     tool: toolOf(hold),
     preview: hold.preview,
     headline: hold.headline,
+    gist: hold.gist,
     severity,
     score: scoreOf(factors),
     factors,

@@ -17,6 +17,7 @@ import type { CallContext } from "./context.ts";
 import { type Effect, EVERYDAY_EFFECTS } from "./effect.ts";
 import { readLine } from "./effects.ts";
 import { rootOf } from "./place.ts";
+import { plannedPushes } from "./pushes.ts";
 import { SANDBOX } from "./sandbox-rules.ts";
 import { actionOf } from "./targets/action.ts";
 import { foldersWorkedIn } from "./targets/folder.ts";
@@ -187,6 +188,7 @@ export function planOf(
       !runsUnseenCode && rest.some(isOutward) && privileged.every(isOutward),
     isPrivileged: privileged.length > 0,
     delegated: [...handedOut.values()].filter((one) => one !== undefined),
+    pushes: plannedPushes(line),
     notes: [...line.changedNotes],
     processSearches: line.commands.flatMap((one) => processSearchOf(one) ?? []),
   };

@@ -168,6 +168,11 @@ function openHold(input: Input): Decision | Refusal {
   const { request, verdict, now, newId, deskUrl } = input;
   if (!request.queue && (request.expiresAt ?? Infinity) <= now)
     return new Refusal("invalid", "expires_at has passed. Give a later time.");
+  if (request.unlessHeld)
+    return new Refusal(
+      "conflict",
+      "The call would be held. Send it again without unless_held.",
+    );
   const type = verdict.verdict === "block" ? "job.blocked" : "hold.opened";
   const event = { type, ...openingOf(input), hold: newId, at: now } as const;
   return { answer: answerOfHold(newHold(event), deskUrl), events: [event] };

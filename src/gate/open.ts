@@ -14,6 +14,7 @@ import {
 } from "../holds/rejection.ts";
 import { displayFor } from "../policy/route.ts";
 import { holdsMask } from "../secrets/mask.ts";
+import { firstLineOf, gistOf } from "./gist.ts";
 import { rejectedTwin, similarRejected } from "./rejections.ts";
 import { programsOf } from "./similarity.ts";
 import type { Input } from "./state.ts";
@@ -49,6 +50,8 @@ export function openingOf(input: Input) {
     ...masked,
     preview: previewOf(args, ruling.reason.tested),
     programs: programsOf(input.policy, { ...request.call, args }),
+    gist: gistOf(input.policy, { ...request.maskedNames, args }),
+    userRequest: firstLineOf(maskAbout(request.userRequest, args)),
     acceptsEdits: request.acceptsEdits || undefined,
     summary: maskAbout(request.summary, args),
     severity: request.severity,

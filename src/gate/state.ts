@@ -30,13 +30,15 @@ export interface IncomingCall {
   session?: string;
   context?: string;
   summary?: string;
+  userRequest?: string;
   expiresAt?: number;
   severity?: Severity;
-  /** This and the next five are the request's flags, which `callRequest` describes. */
+  /** This and the next six are the request's flags, which `callRequest` describes. */
   again?: boolean;
   acceptsEdits?: boolean;
   handsOver?: boolean;
   takesOver?: boolean;
+  unlessHeld?: boolean;
   atTerminal?: boolean;
   isPrompted?: boolean;
   /** The hash of the Idempotency-Key header together with the scope. */

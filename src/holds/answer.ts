@@ -77,11 +77,15 @@ export function answerOfVerdict({ verdict, reason }: Verdict): Answer {
 }
 
 export function titleOf(
-  hold: Pick<Hold, "connector" | "action" | "headline" | "preview" | "edited">,
+  hold: Pick<
+    Hold,
+    "connector" | "action" | "headline" | "gist" | "preview" | "edited"
+  >,
 ): string {
   const { headline, preview } = hold.edited ?? hold;
   if (headline) return `${headline} (${toolOf(hold)})`;
-  return preview ? `${toolOf(hold)} (${preview})` : toolOf(hold);
+  const call = preview ? `${toolOf(hold)} (${preview})` : toolOf(hold);
+  return hold.gist && !hold.edited ? `${hold.gist} · ${call}` : call;
 }
 
 export function urlOf(deskUrl: string, id: string): string {

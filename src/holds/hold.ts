@@ -133,6 +133,10 @@ export interface Opening extends Omit<Call, "args"> {
   display?: Display;
   /** The filled-in headline, for lists. */
   headline?: string;
+  /** The desk's own few words for a call in a workspace: "shop: push 3 commits to fix/tax". */
+  gist?: string;
+  /** The first line of what the user asked for, as the agent's hook reports it. */
+  userRequest?: string;
   programs?: Programs;
   /** The caller runs the arguments that come back with the approval, so an approver may edit them. */
   acceptsEdits?: true;

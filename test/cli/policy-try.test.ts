@@ -196,3 +196,17 @@ it("with --sandboxed, judges commands as the sandbox's hook has them judged", as
   expect(await result(file)).toMatchObject({ allowed: 0 });
   expect(await result(file, "--sandboxed")).toMatchObject({ allowed: 1 });
 });
+
+it("knows the worktrees and the agent's folder that a transcript shows", async () => {
+  const edit = (id, file_path, more) => turn(id, "Edit", { file_path }, more);
+  const inWorktree = { cwd: "/home/dev/worktrees/app/fix", sessionId: "two" };
+  const file = write("worktrees.jsonl", [
+    turn("1", "Bash", { command: "git worktree add -b tax ../app-tax" }),
+    edit("2", "/home/dev/app-tax/a.ts"),
+    edit("3", "/home/dev/app/a.ts", inWorktree),
+    edit("4", "/home/dev/.claude-work/projects/-home-dev-app/memory/a.md"),
+    edit("5", "/home/dev/other/a.ts"),
+  ]);
+  const edits = stopped(await result(file)).filter((one) => /\.\w+$/.test(one));
+  expect(edits).toEqual([expect.stringContaining("/home/dev/other/a.ts")]);
+});

@@ -1,6 +1,6 @@
 // The card that stands for a batch of calls, and the review from which they are approved.
 
-import { toolOf } from "../../calls/call.ts";
+import { projectOf, toolOf } from "../../calls/call.ts";
 import { titleOf } from "../../holds/answer.ts";
 import { type BatchView, isWaiting } from "../../holds/batch.ts";
 import { type Hold, isSetback, outcomeOf } from "../../holds/hold.ts";
@@ -25,7 +25,7 @@ import {
   time,
   untrusted,
 } from "../message/message.ts";
-import { safeName, safeWords } from "../message/notification.ts";
+import { safeGist, safeName, safeWords } from "../message/notification.ts";
 import type { Compared, Comparison } from "./comparison.ts";
 
 const MOST_SETBACKS_NAMED = 5;
@@ -79,12 +79,19 @@ export function batchCard(view: BatchView): Card {
   );
   const title = [
     `${words}: `,
-    joined([programs && code(programs), code(tool)]),
+    joined([
+      sample.workspace && untrusted(projectOf(sample.workspace)),
+      programs && code(programs),
+      code(tool),
+    ]),
   ];
   const card = {
     args: [],
     claims: [],
-    notification: `${words}: ${safeName(tool, "a tool")} from ${safeName(sample.agent, "an agent")}${example && ` · such as ${safeWords(example)}`}`,
+    notification:
+      sample.gist && !sample.headline
+        ? `${words}, such as ${safeGist(sample.gist)}`
+        : `${words}: ${safeName(tool, "a tool")} from ${safeName(sample.agent, "an agent")}${example && ` · such as ${safeWords(example)}`}`,
   };
   if (waiting.length === 0) {
     const tally = line(tallyLine(holds).spans, " · ", link(url, id));

@@ -20,7 +20,7 @@ import {
 import { utcTime } from "../message/plain-text.ts";
 
 export interface DeskRow {
-  /** Untrusted text. A call's title is the policy's headline for it, or else its tool. */
+  /** Untrusted text. A call's title is the policy's headline for it, or else its gist or its tool. */
   title: string;
   titleIsTool?: boolean;
   /** The start of a call's arguments, or of a finding's detail. */
@@ -120,11 +120,12 @@ function callRow(item: CallItem, { maxLength }: RowOptions): DeskRow {
   const isBatch = id === item.batch;
   // A batch's calls each have their own headline, so none of them can name the batch.
   const headline = isBatch ? undefined : item.headline;
+  const title = headline || (isBatch ? undefined : item.gist);
   // A past call was found by its arguments, which a headline may leave out.
   const detail = headline && !past ? tool : preview;
   return {
-    title: headline || tool,
-    titleIsTool: !headline,
+    title: title || tool,
+    titleIsTool: !title,
     detail: detail ? [brief(detail, maxLength)] : [],
     status: past ? [untrusted(describePast(past))] : [],
     facts: joined([

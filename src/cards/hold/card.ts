@@ -1,4 +1,4 @@
-import { toolOf } from "../../calls/call.ts";
+import { projectOf, toolOf } from "../../calls/call.ts";
 import { type HeadlinePart, headlineOf } from "../../calls/display.ts";
 import { byImportance } from "../../calls/preview.ts";
 import { asOf } from "../../holds/deadlines.ts";
@@ -28,11 +28,12 @@ import {
   type Tone,
   untrusted,
 } from "../message/message.ts";
-import { safeName, safeWords } from "../message/notification.ts";
+import { safeGist, safeName, safeWords } from "../message/notification.ts";
 import { argumentFields, textField } from "./arguments.ts";
 import { askedAgainLines } from "./asked-again.ts";
 import { editedLines } from "./edited.ts";
-import { headlineNotification, headlineSpans } from "./headline.ts";
+import { gistOf, headlineNotification, leadOf } from "./headline.ts";
+import { pushFields, pushLines } from "./push.ts";
 import { sandboxLine, scriptFields } from "./sandbox.ts";
 import {
   callerLine,
@@ -71,34 +72,43 @@ function urgencyMark(hold: Hold): string {
   return `🚨 Urgent, ${cause} · `;
 }
 
-/** If the policy gives the tool a headline, a waiting card leads with it. */
+/** Some platforms notify with a message's first words, so a waiting card leads with what the call does. */
 function titleLines(hold: Hold, headline?: HeadlinePart[]): Line[] {
   const state = `${STATUSES[hold.state.status].words}: `;
   const tool = toolPhrase(hold);
   const mark = urgencyMark(hold);
-  if (!headline) return [heading(mark + state, tool)];
+  const lead = leadOf(hold, headline);
+  if (!lead) return [heading(mark + state, tool)];
   return hold.state.status === "pending"
-    ? [heading(mark, headlineSpans(headline)), line(state, tool)]
-    : [heading(state, headlineSpans(headline)), line(tool)];
+    ? [heading(mark, lead), line(state, tool)]
+    : [heading(state, lead), line(tool)];
 }
 
 function notificationOf(hold: Hold, headline?: HeadlinePart[]): string {
   const { words } = STATUSES[hold.state.status];
+  const isPending = hold.state.status === "pending";
+  const gist = gistOf(hold);
+  if (gist && !headline)
+    return isPending ? safeGist(gist) : `${words}: ${safeGist(gist)}`;
   const call = `${safeName(toolOf(hold), "a call")} from ${safeName(hold.agent, "an agent")}`;
   const { preview } = hold.edited ?? hold;
   if (!headline)
     return `${words}: ${call}${preview && ` · ${safeWords(preview)}`}`;
-  return hold.state.status === "pending"
-    ? `${headlineNotification(headline)} · ${words}: ${call}`
-    : `${words}: ${headlineNotification(headline)} · ${call}`;
+  const project = hold.workspace && `${safeWords(projectOf(hold.workspace))}: `;
+  const said = (project ?? "") + headlineNotification(headline);
+  return isPending
+    ? `${said} · ${words}: ${call}`
+    : `${words}: ${said} · ${call}`;
 }
 
 export function claimsOf({
+  userRequest,
   summary,
   context,
   session,
-}: Pick<Hold, "summary" | "context" | "session">): Field[] {
+}: Pick<Hold, "userRequest" | "summary" | "context" | "session">): Field[] {
   const claims = {
+    "User's request": userRequest,
     "Agent's summary": summary,
     "Agent's explanation": context,
     "Agent's session": session,
@@ -165,11 +175,12 @@ export function cardOf(stored: HoldView, now: number): Card {
       editedLines(view),
       callerLine(hold),
       line("Held because: ", untrusted(reason)),
+      isPending && pushLines(hold),
       isPending && sandboxLine(hold),
       isPending && [warningLines(hold), askedAgainLines(view)],
       fields.length === 0 && line("No arguments."),
     ),
-    args: [...fields, ...scriptFields(hold)],
+    args: [...fields, ...pushFields(hold), ...scriptFields(hold)],
     claims: [...claimsOf(hold), ...linksField(view.links)],
     foot: flatten<Line>(
       editable.length > 0 && quiet("Can be edited: ", joined(editable, ", ")),

@@ -1,4 +1,6 @@
+import { projectOf } from "../../calls/call.ts";
 import type { HeadlinePart } from "../../calls/display.ts";
+import type { Hold } from "../../holds/hold.ts";
 import { code, type Span, untrusted } from "../message/message.ts";
 import { safeWords } from "../message/notification.ts";
 
@@ -25,6 +27,22 @@ export function headlineSpans(parts: HeadlinePart[]): Span[] {
   }
   endWords();
   return spans;
+}
+
+/** It was written for the call as it was sent, so an edit ends it. */
+export const gistOf = ({ gist, edited }: Hold) => (edited ? undefined : gist);
+
+/** What a card begins with: the policy's headline, or else the desk's own words for the call. */
+export function leadOf(
+  hold: Hold,
+  headline?: HeadlinePart[],
+): Span[] | undefined {
+  const gist = gistOf(hold);
+  if (!headline) return gist ? [untrusted(gist)] : undefined;
+  const project = hold.workspace
+    ? [{ value: projectOf(hold.workspace) }, ": "]
+    : [];
+  return headlineSpans([...project, ...headline]);
 }
 
 /** A value of several words is quoted, so that it cannot pass for the policy's text. */

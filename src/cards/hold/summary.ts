@@ -17,7 +17,7 @@ import {
 } from "../message/message.ts";
 import { type Card, toolPhrase } from "./card.ts";
 import { editsPhrase } from "./edited.ts";
-import { headlineSpans } from "./headline.ts";
+import { leadOf } from "./headline.ts";
 import { STATUSES, voter, voters } from "./status-lines.ts";
 
 const LONGEST_REMARK = 160;
@@ -70,9 +70,12 @@ export function shrunk(card: Card, view: HoldView): Card {
   if (hold.state.status === "pending") return card;
   const headline = headlineOf(hold.display, args);
   const { preview } = hold.edited ?? hold;
-  const call = headline
-    ? joined([headlineSpans(headline), toolPhrase(hold)])
-    : joined([toolPhrase(hold), preview && code(preview)], " ");
+  const lead = leadOf(hold, headline);
+  const tool = joined(
+    [toolPhrase(hold), !headline && preview && code(preview)],
+    " ",
+  );
+  const call = joined([lead, tool]);
   const facts = joined([
     endPhrase(hold),
     editsPhrase(view),

@@ -24,3 +24,16 @@ export function safeWords(text: string): string {
     .join(" ")
     .replace(/…( …)+/g, "…");
 }
+
+const isSafe = (word: string) => safeWords(word) === word;
+
+/** A path or an address is seldom safe whole, so only its host or its safe end is kept. */
+export function safeGist(gist: string): string {
+  const words = gist.split(" ").map((word) => {
+    const host = /:\/\/(?:[^/]*@)?([\w.-]+)/.exec(word)?.[1];
+    const names = word.split("/");
+    const ends = names.map((_, at) => names.slice(at).join("/"));
+    return host ?? ends.find(isSafe) ?? word;
+  });
+  return safeWords(words.join(" "));
+}

@@ -14,6 +14,7 @@ import {
   type Part,
   PLAIN_WORDS,
 } from "../effect.ts";
+import { isForceful } from "../gravity.ts";
 import { type Place, placeOf, resolved, rootOf } from "../place.ts";
 import type { Target } from "../targets/target.ts";
 import type { Arguments } from "./arguments.ts";
@@ -140,11 +141,13 @@ export class Command {
     line.commands.push(this);
   }
 
-  /** Adds an effect. Its first description is the one that a card shows. */
+  /** Adds an effect. A card shows its first description, unless a later one is worse. */
   add(effect: EffectOrGate, description?: string): void {
     if (effect === "unknown") this.#isOnlyUnlisted = false;
     if (effect === "outside") this.sendsOutside = true;
-    this.#effects.set(effect, this.#effects.get(effect) ?? description);
+    const first = this.#effects.get(effect);
+    const isWorse = isForceful(description) && !isForceful(first);
+    this.#effects.set(effect, isWorse ? description : (first ?? description));
   }
 
   /** Adds `outside` for a file or folder of this machine, which a grant for its checkout can cover. */

@@ -6,6 +6,7 @@ import {
   type Part,
   PLAIN_WORDS,
 } from "../../effects/effect.ts";
+import { worstFirst } from "../../effects/gravity.ts";
 import type { Place } from "../../effects/place.ts";
 import { type Answer, NO, UNSURE, YES } from "./answer.ts";
 
@@ -86,7 +87,10 @@ export function answerFor(
   return answer;
 }
 
-/** Describes the traits that decided, then any others that a person would want to know of. */
+/**
+ * Describes the traits that decided, and any others that a person would want to know of, the worst
+ * first. Only more of a kind that is already named may be left out.
+ */
 export function describeTraits(
   traits: Trait[],
   decided: (one: Trait) => boolean,
@@ -94,9 +98,16 @@ export function describeTraits(
   const deciding = traits.filter(decided);
   if (deciding.length === 0) return undefined;
   const others = traits.filter(({ word }) => !EVERYDAY.includes(word));
-  const all = [...new Set([...deciding, ...others].map(({ says }) => says))];
-  const more = all.length - MAX_DESCRIBED;
-  const said =
-    more > 1 ? [...all.slice(0, MAX_DESCRIBED), `and ${more} more`] : all;
-  return said.join("; ");
+  const sorted = worstFirst([...deciding, ...others]);
+  const all = [...new Set(sorted.map(({ says }) => says))];
+  const firstOfKind = sorted
+    .filter(({ word }, at) => word !== sorted[at - 1]?.word)
+    .map(({ says }) => says);
+  const room = MAX_DESCRIBED - new Set(firstOfKind).size;
+  const left = all
+    .filter((one) => !firstOfKind.includes(one))
+    .slice(Math.max(room, 0));
+  if (left.length <= 1) return all.join("; ");
+  const said = all.filter((one) => !left.includes(one));
+  return [...said, `and ${left.length} more`].join("; ");
 }

@@ -1,0 +1,64 @@
+// Says what each `git push` of a line would send, for the hook to look up in git.
+import type { PlannedPush } from "../calls/plan.ts";
+import { UNKNOWN_FOLDER } from "../shell/state.ts";
+import { isKnown, type Value } from "../shell/value.ts";
+import type { Command, Line } from "./commands/command.ts";
+
+const TAKES_VALUE = /^(?:-o|--(?:push-option|repo|receive-pack|exec))$/;
+const SENDS_MANY = /^--(?:al|br|mi|ta|fol)/;
+const DELETES = /^(?:--de|-[a-z]*d)/;
+const OTHER_REPOSITORY = /^(?:--(?:git-dir|namespace)|GIT_(?:DIR|NAMESPACE)=)/;
+const MOVES_REFS =
+  /^(?:git (?:commit|merge|rebase|pull|cherry-pick|revert|am|reset|checkout|switch|tag|branch|worktree)|gh pr checkout|\w+ version)\b/;
+
+const isPush = (command: Command) =>
+  /^git push\b/.test(command.name ?? "") &&
+  (command.has("share") || command.has("ship"));
+
+function refOf(refspec: Value, { location }: Command) {
+  if (!isKnown(refspec) || /\*|^\+?:$|^-/.test(refspec.text)) return {};
+  const [source = "", target = source] = refspec.text
+    .replace(/^\+/, "")
+    .split(":");
+  const branch = /^(?:HEAD|@)$/.test(target) ? location.branch : target;
+  return { source, branch: branch?.replace(/^(?:refs\/)?heads\//, "") };
+}
+
+function pushesOf(command: Command): PlannedPush[] {
+  const { words, assignments, location } = command;
+  const start = words.findIndex(({ text }) => text === "push");
+  const given = words
+    .slice(start + 1)
+    .filter((_, at) => !TAKES_VALUE.test(words[start + at]?.text ?? ""));
+  const hasOption = (pattern: RegExp) =>
+    given.some(({ text }) => pattern.test(text));
+  if (hasOption(DELETES)) return [];
+  const [remote, ...refspecs] = given.filter(({ text }) => text[0] !== "-");
+  const isElsewhere =
+    location.cwd.includes(UNKNOWN_FOLDER) ||
+    [...assignments, ...words].some(({ text }) => OTHER_REPOSITORY.test(text));
+  const common = {
+    cwd: isElsewhere ? undefined : location.cwd,
+    remote: remote?.text,
+  };
+  const refs: Partial<PlannedPush>[] = refspecs
+    .filter(({ text }) => text !== "tag")
+    .map((refspec) => refOf(refspec, command));
+  if (refs.length === 0 && !hasOption(/^--(?:al|br|mi|ta)/))
+    refs.push({ source: "HEAD", branch: location.branch, isDefault: true });
+  if (hasOption(SENDS_MANY)) refs.push({});
+  // An empty source deletes the branch, and so sends nothing.
+  return refs
+    .filter(({ source }) => source !== "")
+    .map((ref) => ({ ...common, ...ref }));
+}
+
+export function plannedPushes({ commands }: Line): PlannedPush[] {
+  return commands.flatMap((command, at) => {
+    if (!isPush(command)) return [];
+    const after = commands
+      .slice(0, at)
+      .findLast((one) => !one.onlyReads && MOVES_REFS.test(one.name ?? ""));
+    return pushesOf(command).map((push) => ({ ...push, after: after?.name }));
+  });
+}
