@@ -4,9 +4,6 @@ import { UNKNOWN_FOLDER } from "../shell/state.ts";
 import { isKnown, type Value } from "../shell/value.ts";
 import type { Command, Line } from "./commands/command.ts";
 
-const TAKES_VALUE = /^(?:-o|--(?:push-option|repo|receive-pack|exec))$/;
-const SENDS_MANY = /^--(?:al|br|mi|ta|fol)/;
-const DELETES = /^(?:--de|-[a-z]*d)/;
 const OTHER_REPOSITORY = /^(?:--(?:git-dir|namespace)|GIT_(?:DIR|NAMESPACE)=)/;
 const MOVES_REFS =
   /^(?:git (?:commit|merge|rebase|pull|cherry-pick|revert|am|reset|checkout|switch|tag|branch|worktree)|gh pr checkout|\w+ version)\b/;
@@ -25,15 +22,9 @@ function refOf(refspec: Value, { location }: Command) {
 }
 
 function pushesOf(command: Command): PlannedPush[] {
-  const { words, assignments, location } = command;
-  const start = words.findIndex(({ text }) => text === "push");
-  const given = words
-    .slice(start + 1)
-    .filter((_, at) => !TAKES_VALUE.test(words[start + at]?.text ?? ""));
-  const hasOption = (pattern: RegExp) =>
-    given.some(({ text }) => pattern.test(text));
-  if (hasOption(DELETES)) return [];
-  const [remote, ...refspecs] = given.filter(({ text }) => text[0] !== "-");
+  const { args, words, assignments, location } = command;
+  if (!args || args.has("--delete")) return [];
+  const [remote, ...refspecs] = args.operands;
   const isElsewhere =
     location.cwd.includes(UNKNOWN_FOLDER) ||
     [...assignments, ...words].some(({ text }) => OTHER_REPOSITORY.test(text));
@@ -44,9 +35,11 @@ function pushesOf(command: Command): PlannedPush[] {
   const refs: Partial<PlannedPush>[] = refspecs
     .filter(({ text }) => text !== "tag")
     .map((refspec) => refOf(refspec, command));
-  if (refs.length === 0 && !hasOption(/^--(?:al|br|mi|ta)/))
+  const sendsMany = args.has("--all", "--tags");
+  const followsTags = words.some(({ text }) => text.startsWith("--fol"));
+  if (refs.length === 0 && (!sendsMany || followsTags))
     refs.push({ source: "HEAD", branch: location.branch, isDefault: true });
-  if (hasOption(SENDS_MANY)) refs.push({});
+  if (sendsMany) refs.push({});
   // An empty source deletes the branch, and so sends nothing.
   return refs
     .filter(({ source }) => source !== "")

@@ -56,7 +56,7 @@ function withShortPaths(text: string, { root, home }: Workspace): string {
 }
 
 function withCommits(deed: string, pushes: Push[]): string {
-  const [, verb, branch] = /^(\S*push) to (\S+)/.exec(deed) ?? [];
+  const [, verb, branch] = /^(\S*push) to ([^\s,]+)/.exec(deed) ?? [];
   const push = verb ? pushes.find((one) => one.branch === branch) : undefined;
   if (push?.after) return `${push.after.replace(/^git /, "")}, then ${deed}`;
   if (!push?.count) return deed;

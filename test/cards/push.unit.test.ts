@@ -48,6 +48,10 @@ it.each([
     shell("npm i left-pad && npm publish"),
     "shop: publish a package, and 1 more",
   ],
+  [
+    shell("git push --force-with-lease"),
+    "shop: force-push 3 commits to fix/tax, with a lease",
+  ],
   [shell("frobnicate --all"), "shop: run frobnicate --all"],
   [shell("DESK_SANDBOX=off make"), "shop: run DESK_SANDBOX=off make"],
   [

@@ -29,7 +29,8 @@ const PLAIN_SETTING =
 const LFS_HOOK =
   /^#!\/bin\/sh\ncommand -v git-lfs [^\n]*\ngit lfs [a-z-]+ "\$@"\n$/;
 
-const NO_REPOSITORY = /^fatal: not a git repository \(or any /;
+const NO_REPOSITORY =
+  /^(?:warning: .*\n)*fatal: not a git repository \(or any /;
 
 /**
  * The checks run in the closed sandbox, in case git starts a program after all. Undefined outside a
