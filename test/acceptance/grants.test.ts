@@ -107,3 +107,26 @@ test("on the web a grant is read, made and revoked", async () => {
   await press(row, "Revoke");
   expect((await ask("<b>web</b>", "two")).status).toBe(202);
 });
+
+test("Always adds its rule from the terminal and the web, and is on the desk as a loosening", async () => {
+  const { desk } = web.service;
+  const id = await held("terminal", "one");
+  const refused = await desk(["approve", id, "--always"]);
+  expect(refused.code).not.toBe(0);
+  expect(refused.stderr).toMatch(/where: \{ to: terminal \}.*--yes/s);
+  expect((await ask("terminal", "one")).status).toBe(202);
+  const added = await desk(["approve", id, "--always", "--yes"]);
+  expect(added.stdout).toContain("The rule is in policy.yaml");
+  expect((await ask("terminal", "two")).body.status).toBe("allowed");
+  await expect
+    .poll(async () => (await desk(["list"])).stdout)
+    .toContain("The policy was loosened: always crm.note (to terminal)");
+
+  const page = await web.signIn("lead");
+  await page.goto(`/calls/${await held("<i>web</i>", "one")}`);
+  await page.getByRole("button", { name: "Always" }).click();
+  expect(await page.getByRole("dialog").innerText()).toContain("<i>web</i>");
+  await press(page, "Add the rule");
+  expect((await ask("<i>web</i>", "two")).body.status).toBe("allowed");
+  expect((await ask("other", "two")).status).toBe(202);
+});

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { withAlways } from "../../src/policy/file/always.ts";
 import { makeService } from "../support/service.mjs";
 
 const read = (path) => readFileSync(path, "utf8");
@@ -70,4 +71,11 @@ test("edited tests stay when their policy is upgraded", async () => {
     LATEST,
     edited,
   ]);
+});
+
+test("an upgrade keeps the rules that Always added", async () => {
+  const added = withAlways(OLD, "- tool: a.b\n  agent: c", "policy.yaml");
+  const { service, textOf } = await deskWith(added);
+  await service.desk(["policy", "upgrade"]);
+  expect(textOf("policy.yaml")).toBe(LATEST + added.slice(OLD.length));
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { scratch } from "../adapters/agent/bin.ts";
 import { PLATFORMS, useRigs } from "./rig.ts";
 
 const startRig = useRigs();
@@ -50,6 +51,19 @@ describe.each(PLATFORMS)("%s", (name) => {
     await (await press(revoked, "Grants")).shown("No grant in force");
     expect(await statusOf(waiting)).toBe("pending");
     expect((await ask(mail({ to }))).status).toBe("pending_approval");
+  });
+
+  test("Always shows its rule, and adds it only on a second press", async () => {
+    const { card, ask, keepPolicyIn, events, press, choose } = await start();
+    keepPolicyIn(scratch());
+    const to = "@everyone ```<!channel>";
+    const choice = await choose(await card({ to }));
+    const shown = await (await press(choice, "Always")).shown("no end");
+    expect(shown.text).toMatch(/tool: gmail.send.*support.*@everyone/s);
+    expect(shown.pings).toEqual([]);
+    expect(await events("hold.approved")).toEqual([]);
+    await (await press(shown, "Add the rule")).shown("the rule is in");
+    expect((await ask(mail({ to, text: "two" }))).status).toBe("allowed");
   });
 
   test("a span pressed after the rule grew wider grants nothing", async () => {

@@ -69,11 +69,14 @@ function judgeFirstYes(model: Model, ask: Ask, answer: Answer): Partial<Yes> {
   const grant = model.grants.find(({ id }) => id === answer.grant);
   if (grant) {
     claim(model, byGrant(model, ask, grant));
+    if (grant.from.root !== call.root)
+      model.reached.push("yes by a grant from another worktree");
     grant.callsLeft--;
     return { grant };
   }
   const ground = byPolicy(model, ask);
   claim(model, ground);
+  if (model.isAlwaysAllowed(call)) model.reached.push("yes by Always");
   if (ground.name === "limit") model.spent.push({ call, at: model.now });
   const waiting = model.holdOf({ call });
   if (waiting && isOpen(waiting)) {
@@ -131,6 +134,8 @@ function judgeNo(model: Model, ask: Ask, answer: Answer): void {
     if (bar) model.reached.push(`no by ${name}: ${bar}`);
     else if (isSure) model.fail(`A no despite a ${name}`, answer.status);
   }
+  if (model.isAlwaysAllowed(call) && byPolicy(model, ask).bar)
+    model.reached.push(`no by Always: ${byPolicy(model, ask).bar}`);
   let hold = model.holdOf(ask);
   const expected = expectedNo(model, ask, hold);
   if (expected && answer.status !== expected)

@@ -7,6 +7,7 @@ import {
   type Caller,
   PEOPLE,
   type Policy,
+  ROOTS,
   RULES,
   type RuleName,
   TOOLS,
@@ -20,7 +21,6 @@ const FIRST_RULES: RuleName[] = [
   ...["allow", "allow", "limit", "limit", "ask", "quorum", "quorum"],
   ...["grant", "grant", "grant", "grant", "narrow grant", "finance"],
 ] as RuleName[];
-const ROOTS = ["/home/dev/shop", "/home/dev/blog"];
 export const WORDINGS = [0, 1, 2];
 export const KEYS = ["k1", "k2", "k3"];
 
@@ -80,7 +80,9 @@ export class Choices {
       tool: this.odds(0.97) ? this.tool : this.pick(ALL_TOOLS),
       subject: this.pick([0, 0, 1, 1, 2, 3]),
       wording: this.pick([0, 0, 0, 1, 1, 2]),
-      root: this.hasHooks ? ROOTS[Number(this.odds(0.1))] : undefined,
+      root: this.hasHooks
+        ? ROOTS[this.odds(0.15) ? this.pick([1, 2]) : 0]
+        : undefined,
     };
   }
 

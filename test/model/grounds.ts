@@ -9,16 +9,17 @@ import {
 } from "./model.ts";
 import type { Ask } from "./steps.ts";
 import {
-  argsOf,
   type Call,
+  fixedBy,
   HOUR,
   hasSameSubject,
   isInOtherCurrency,
   isNearCopy,
   isSameCall,
   isSameScope,
+  isSameWork,
   MINUTE,
-  TOOLS,
+  targetOf,
 } from "./world.ts";
 
 export const REMEMBERED_FOR = 15 * MINUTE;
@@ -133,16 +134,8 @@ export function byPolicy(model: Model, ask: Ask): Ground {
   };
 }
 
-export function isInReach(grant: Grant, call: Call): boolean {
-  const { from, rule } = grant;
-  const { subjectArg } = TOOLS[call.tool];
-  return (
-    from.caller === call.caller &&
-    from.tool === call.tool &&
-    from.root === call.root &&
-    (rule.grant === "any subject" ||
-      argsOf(from)[subjectArg] === argsOf(call)[subjectArg])
-  );
+export function isInReach({ from, rule }: Grant, call: Call): boolean {
+  return isSameWork(from, call) && fixedBy(rule, from) === fixedBy(rule, call);
 }
 
 /** For a call that a grant lets run, and for a waiting one that it releases. */
@@ -161,8 +154,9 @@ export function coverOf(
     name: "grant",
     bar: firstOf(
       !isInReach(grant, call) && "it is for other calls",
+      targetOf(grant.from) !== targetOf(call) && "it is for another target",
       grant.ended,
-      model.ruleFor(call) !== grant.rule && "another rule asks",
+      model.writtenRuleFor(call) !== grant.rule && "another rule asks",
       grant.callsLeft <= 0 && "its calls are used up",
       model.pausesOf(call).length > 0 && "a pause is in force",
       refusalOf(model, call, job),
@@ -172,6 +166,7 @@ export function coverOf(
     ),
     isSure:
       !grant.isUnsure &&
+      !model.isAlwaysAllowed(call) &&
       !model.isHistoryLost &&
       refusalsLike(model, call).length === 0 &&
       !wasEverRefused(model, call),

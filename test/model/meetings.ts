@@ -76,7 +76,11 @@ export function meetings(choose: Choices, model: Model): Move[] {
   const grantBeside = (): Step[] | undefined => {
     const call = choose.newCall();
     if (!model.ruleFor(call).grant) return undefined;
-    const other = { ...call, subject: (call.subject + 1) % 4 };
+    // A grant keeps to a mail's recipient, so for a mail the other call differs in its wording.
+    const other =
+      call.tool === "mail"
+        ? { ...call, wording: (call.wording + 2) % 3 }
+        : { ...call, subject: (call.subject + 1) % 4 };
     const undo = { kind: "undo", call: other, person: MANAGER } as const;
     const interrupt = [{ kind: "cancel", call } as const, choose.ask(call)];
     return [

@@ -6,10 +6,12 @@ import {
   COVERS,
   FINANCE_GROUPS,
   fitsLimit,
+  fixedBy,
   HOLD_TTL,
   hasSameSubject,
   isSameCall,
   isSameScope,
+  isSameWork,
   LIMIT_WINDOW,
   MANAGER,
   MINUTE,
@@ -17,6 +19,7 @@ import {
   RULES,
   type Rule,
   ruleFor,
+  targetOf,
 } from "./world.ts";
 
 /** A row that the audit must have. Without `call`, its arguments are left open. */
@@ -131,6 +134,8 @@ export class Model {
   readonly allowedAt: number[] = [];
   readonly holds: Hold[] = [];
   readonly grants: Grant[] = [];
+  /** The calls for which a manager chose Always, each with what its rule then fixed. */
+  always: { from: Call; fixed: unknown }[] = [];
   readonly yeses: Yes[] = [];
   refusals: Refusal[] = [];
   /** The calls whose refusal is over. */
@@ -161,10 +166,28 @@ export class Model {
       .at(older ? -2 : -1);
   }
 
+  /** Whatever Always has added. */
+  writtenRuleFor(call: Call): Rule {
+    return ruleFor(this.policy, call);
+  }
+
+  /** Always covers what its grant would have, and only while a rule offers one. */
+  isAlwaysAllowed(call: Call): boolean {
+    const rule = this.writtenRuleFor(call);
+    return this.always.some(
+      ({ from, fixed }) =>
+        rule.grant &&
+        isSameWork(from, call) &&
+        targetOf(from) === targetOf(call) &&
+        fixed === fixedBy(rule, call),
+    );
+  }
+
   /** A job that accepts no allow passes over an allow rule. In this world only a limit has a rule below it. */
   ruleFor(call: Call, { job, acceptsAllow }: Partial<Hold> = {}): Rule {
-    const rule = ruleFor(this.policy, call);
-    return job && !acceptsAllow && rule === RULES.limit ? RULES.ask : rule;
+    const rule = this.writtenRuleFor(call);
+    if (job && !acceptsAllow) return rule === RULES.limit ? RULES.ask : rule;
+    return this.isAlwaysAllowed(call) ? RULES.allow : rule;
   }
 
   pausesOf(call: Call) {
@@ -373,7 +396,8 @@ export class Model {
     for (const yes of this.yeses) yes.isUnsure = true;
     for (const grant of this.grants) {
       const why =
-        (this.ruleFor(grant.from) !== grant.rule && "its rule changed") ||
+        (this.writtenRuleFor(grant.from) !== grant.rule &&
+          "its rule changed") ||
         (!this.mayApprove(grant.person, grant.rule, grant.from) &&
           "its maker could no longer approve");
       if (grant.callsLeft <= 0) {

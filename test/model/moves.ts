@@ -32,6 +32,7 @@ export function chooseMoves(choose: Choices, model: Model): Move[] {
     ...comebacks(choose, model),
     ...some(choose.hasHooks ? 1 : 0, proxyMoves(choose, model)),
     ...some("grant" in first ? 0.95 : 0.3, grantMoves(choose, model)),
+    ...some("grant" in first ? 0.3 : 0.05, alwaysMoves(choose, model)),
     ...some(first.verdict === "ask" ? 0.4 : 0.8, pauseMoves(choose, model)),
     ...some(0.5, meetings(choose, model)),
     ...some(0.5, undoMoves(choose, model)),
@@ -144,9 +145,53 @@ function grantMoves(choose: Choices, model: Model): Move[] {
     const call = choose.recent(model.grants)?.from;
     return call && ({ kind: "revoke", call } as const);
   };
+  const denyItsCall = (): Step[] | undefined => {
+    const call = choose.recent(model.grants)?.from;
+    if (!call) return undefined;
+    const ask = choose.ask(call, { again: true, key: undefined });
+    const deny = { kind: "deny", call, person: MANAGER } as const;
+    return [{ kind: "pause" }, ask, deny, { kind: "resume" }, ask];
+  };
   return [
     [8, grant],
+    [1, denyItsCall],
     [1, revoke],
+  ];
+}
+
+function alwaysMoves(choose: Choices, model: Model): Move[] {
+  const always = (): Step[] | undefined => {
+    const press = choose.press(model, "pending");
+    if (!press) return undefined;
+    const { card: _card, ...reader } = press;
+    return [
+      ...(choose.odds(0.9) ? [{ kind: "read", ...reader } as const] : []),
+      ...(choose.odds(0.3) ? choose.steps() : []),
+      { kind: "always", ...press, byAgent: choose.odds(0.1) },
+    ];
+  };
+  /** A like call is denied before the rule is added, or a pause comes after. */
+  const againstNo = (): Step[] => {
+    const call = choose.newCall();
+    const other = { ...call, wording: (call.wording + 1) % WORDINGS.length };
+    const press = { call: other, person: MANAGER };
+    const isDenied = choose.odds(0.5);
+    const denial = { kind: "deny", call, person: MANAGER } as const;
+    return [
+      ...(isDenied ? [choose.ask(call), denial] : []),
+      choose.ask(other),
+      { kind: "read", ...press },
+      { kind: "always", ...press, byAgent: true },
+      { kind: "always", ...press },
+      ...(isDenied ? [] : [{ kind: "pause" } as const]),
+      choose.ask(call),
+      { kind: "resume" },
+    ];
+  };
+  return [
+    [8, always],
+    [3, againstNo],
+    [1, () => ({ kind: "delete always", late: choose.odds(0.4) })],
   ];
 }
 

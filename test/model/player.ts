@@ -4,6 +4,7 @@ import { judgeJob } from "./jobs.ts";
 import { type Hold, isOpen, Model } from "./model.ts";
 import {
   barToUndo,
+  judgeAlways,
   judgeApproval,
   judgeDenial,
   judgeEdit,
@@ -26,6 +27,7 @@ import {
   isSameScope,
   MINUTE,
   type Policy,
+  type Rule,
   TOOLS,
 } from "./world.ts";
 
@@ -44,7 +46,10 @@ export class Player {
   readonly #product: Product;
   readonly #questions: Questions;
   /** What each person was last shown, by their name and the hold's id. */
-  readonly #sentences = new Map<string, { offer: string; known: Hold[] }>();
+  readonly #sentences = new Map<
+    string,
+    { offer: string; known: Hold[]; rule: Rule }
+  >();
   readonly #receipts = new Map<string, { id: string; reopenings: number }>();
   /** By person, their last review of a batch, with how often each call had been reopened. */
   readonly #looks = new Map<string, { id: string; shown: Map<Hold, number> }>();
@@ -141,6 +146,12 @@ export class Player {
         return this.#read(step);
       case "grant":
         return this.#grant(step);
+      case "always":
+        return this.#always(step);
+      case "delete always":
+        model.always = [];
+        model.editFiles(model.policy, model.finance);
+        return product.deleteAlways(model);
       case "revoke":
         return this.#revoke(step);
       case "review batch":
@@ -276,7 +287,8 @@ export class Player {
     const offer = hold && (await this.#product.readOffer(step.person, hold.id));
     if (!offer) return;
     const known = [...this.model.holds];
-    this.#sentences.set(step.person + hold.id, { offer, known });
+    const rule = this.model.ruleFor(hold.call);
+    this.#sentences.set(step.person + hold.id, { offer, known, rule });
   }
 
   async #grant(step: MakeGrant): Promise<void> {
@@ -308,6 +320,22 @@ export class Player {
         knownWhenRead: sentence?.known,
       },
     );
+  }
+
+  async #always(step: StepOf<"always">): Promise<void> {
+    const { model } = this;
+    const aim = this.#aim(step);
+    if (!aim) return;
+    const { hold, person, round } = aim;
+    const { offer, rule } = this.#sentences.get(person + hold.id) ?? {};
+    const presser = step.byAgent ? { caller: hold.call.caller } : { person };
+    const refusal = await this.#product.always(model, presser, hold.id, {
+      round,
+      offer,
+    });
+    if (!step.byAgent) judgeAlways(model, { ...aim, refusal }, rule);
+    else if (refusal) model.reached.push("Always refused: it is an agent");
+    else model.fail("An agent chose Always");
   }
 
   async #revoke({ call }: StepOf<"revoke">): Promise<void> {

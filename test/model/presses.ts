@@ -10,12 +10,14 @@ import { wasJobRefused } from "./jobs.ts";
 import { type Grant, type Hold, type Model, quorumOf } from "./model.ts";
 import {
   type Call,
+  fixedBy,
   GRANT_CALLS,
   HOLD_TTL,
   isSameCall,
   isSameScope,
   MANAGER,
   MINUTE,
+  type Rule,
 } from "./world.ts";
 
 export interface Pressed {
@@ -279,7 +281,7 @@ function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
   }
 }
 
-export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
+function barToGrant(model: Model, pressed: Pressed): string | undefined {
   const { hold, person } = pressed;
   const rule = model.ruleFor(hold.call);
   let bar: string | undefined = barToApprove(model, pressed);
@@ -288,6 +290,27 @@ export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
   if (!model.mayApprove(person, rule, hold.call))
     bar ??= "the person is only a cover";
   if (model.pausesOf(hold.call).length > 0) bar ??= "a pause is in force";
+  return bar;
+}
+
+/** `shown` is the rule that held the call when the person read what Always would add. */
+export function judgeAlways(model: Model, pressed: Pressed, shown?: Rule) {
+  const { hold, person } = pressed;
+  const rule = model.ruleFor(hold.call);
+  let bar = barToGrant(model, pressed);
+  if (person !== MANAGER) bar ??= "the person is no manager";
+  if (shown !== rule) bar ??= "its rule was not shown";
+  if (!counts(model, "Always", pressed, bar, !model.isHistoryLost)) return;
+  addVote(model, hold, person);
+  approve(model, hold);
+  model.always.push({ from: hold.call, fixed: fixedBy(rule, hold.call) });
+  model.editFiles(model.policy, model.finance);
+}
+
+export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
+  const { hold, person } = pressed;
+  const rule = model.ruleFor(hold.call);
+  const bar = barToGrant(model, pressed);
   const isSure = !granted.knownWhenRead && !model.isHistoryLost;
   if (!counts(model, "A grant", pressed, bar, isSure)) return;
   const grant = {

@@ -1,4 +1,7 @@
 // The real operations, on a real Redis. No other file of the model imports the product.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { offerJson } from "../../adapters/http/grant-shapes.ts";
 import { callJob } from "../../src/calls/request.ts";
 import { cardOf, messageOfCard } from "../../src/cards/hold/card.ts";
@@ -53,6 +56,7 @@ import {
   MANAGER,
   type Policy,
   policyFile,
+  repositoryOf,
   TOOLS,
   type Tool,
   teamFile,
@@ -71,6 +75,9 @@ interface Files {
   covers: Record<string, string>;
 }
 
+type Presser = { person: string } | { caller: Caller };
+
+const POLICY_PATH = "policy.yaml";
 const SOURCE = "questions";
 const manager = inSlack(MANAGER);
 const configs = new Map();
@@ -94,7 +101,9 @@ function bodyOf(call: Call) {
     sandboxed: true,
     scripts: [{ name: "package.json", text: "postinstall: node setup.js" }],
   };
-  const workspace = call.root ? { root: call.root, ...facts } : undefined;
+  const workspace = call.root
+    ? { root: call.root, repository: repositoryOf(call), ...facts }
+    : undefined;
   return { connector, action, args: argsOf(call), workspace };
 }
 
@@ -147,20 +156,45 @@ export async function startProduct(server: string) {
     return reportOutcome(desk, tokens[caller], id, { ok, detail: undefined });
   }
 
+  /** What Always has appended to the policy. */
+  let added = "";
+
+  function setFiles({ policy, finance, covers }: Files) {
+    const name = JSON.stringify([policy, finance, covers, added]);
+    if (!configs.has(name)) {
+      const text = policyFile(policy) + added;
+      const config = configOf(teamFile(finance, covers), text);
+      configs.set(name, { ...config, policyPath: POLICY_PATH });
+    }
+    desk.config = configs.get(name);
+  }
+
   return {
     clock,
     async close() {
       await desk.callLog.flush();
       redis.disconnect();
     },
-    setFiles({ policy, finance, covers }: Files) {
-      const name = JSON.stringify([policy, finance, covers]);
-      if (!configs.has(name))
-        configs.set(
-          name,
-          configOf(teamFile(finance, covers), policyFile(policy)),
-        );
-      desk.config = configs.get(name);
+    setFiles,
+    /** Gives the product's words if it refuses. The policy is a file only for this press. */
+    async always(files: Files, by: Presser, id: string, fields: object) {
+      const folder = mkdtempSync(join(tmpdir(), "desk-model-"));
+      const path = join(folder, POLICY_PATH);
+      const written = policyFile(files.policy);
+      writeFileSync(path, written + added);
+      desk.teamFile = join(folder, "desk.yaml");
+      const actor = "caller" in by ? tokens[by.caller] : inSlack(by.person);
+      const action = { action: "approve", always: true, ...fields } as const;
+      const { refusal } = await tried(actOnItem(desk, actor, id, action));
+      desk.teamFile = undefined;
+      added = readFileSync(path, "utf8").slice(written.length);
+      rmSync(folder, { recursive: true });
+      setFiles(files);
+      return refusal;
+    },
+    deleteAlways(files: Files) {
+      added = "";
+      setFiles(files);
     },
     /** What the service does after an edit of its files, and the tick within a minute. */
     async review() {

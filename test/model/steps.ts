@@ -88,6 +88,7 @@ type Change = { late?: boolean } & (
   /** `covers` is an index into COVERS. */
   | { kind: "covers"; covers: number }
   | { kind: "lose history" }
+  | { kind: "delete always" }
 );
 
 export type Step =
@@ -95,6 +96,8 @@ export type Step =
   | Vote
   | Undo
   | MakeGrant
+  /** With `byAgent`, the call's own token presses in the person's place. */
+  | ({ kind: "always"; byAgent?: boolean } & Press)
   | PauseStep
   | QuestionStep
   | Change

@@ -54,7 +54,7 @@ export const TOOLS = {
     connector: "claude-code",
     action: "Bash",
     subjectArg: "command",
-    subjects: ["evil-pkg", "lodash", "zod", "yaml"],
+    subjects: ["evil-pkg", "lodash", "zod", "someone/yaml"],
     editable: "command",
     wordings: COMMANDS,
   },
@@ -87,6 +87,30 @@ export function argsOf(call: Call): Record<string, string | number> {
   const currency = currencyOf(call);
   return currency ? { ...args, currency } : args;
 }
+
+/** The last is a worktree of the first. */
+export const ROOTS = ["/home/dev/shop", "/home/dev/blog", "/home/dev/trees/a"];
+
+export const repositoryOf = ({ root }: Call) =>
+  root === ROOTS[2] ? ROOTS[0] : root;
+
+/** A mail's recipient, and where a package comes from. A refund names no target. */
+export function targetOf({ tool, subject }: Call): string | undefined {
+  const name = TOOLS[tool].subjects[subject];
+  if (tool === "shell") return name.includes("/") ? name : "the registry";
+  return tool === "mail" ? name : undefined;
+}
+
+/** What a grant under this rule would fix, besides the target. A mail's subject is its target already. */
+export function fixedBy({ grant }: Rule, call: Call) {
+  const isFixed = grant === "same subject" && call.tool !== "mail";
+  return isFixed ? argsOf(call)[TOOLS[call.tool].subjectArg] : undefined;
+}
+
+export const isSameWork = (a: Call, b: Call) =>
+  a.caller === b.caller &&
+  a.tool === b.tool &&
+  repositoryOf(a) === repositoryOf(b);
 
 export const hasSameSubject = (a: Call, b: Call) =>
   a.caller === b.caller && a.tool === b.tool && a.subject === b.subject;

@@ -51,11 +51,11 @@ test("a granted checkout is worked in like the workspace, and nothing beside it 
   const it = await start();
   const { folder, git } = checkoutIn(it, "work/acme/lib");
   checkoutIn(it, "work/acme/other");
-  const escape = `cat ~/.ssh/id_ed25519; touch ~/work/acme/other/x; echo x > .git/hooks/post-commit\n`;
-  write(join(folder, "build.sh"), `echo built > out.txt; ${escape}`);
+  const tries = `cat ~/.ssh/id_ed25519; touch ~/work/acme/other/x; echo x > .git/hooks/post-commit\n`;
+  write(join(folder, "build.sh"), `echo built > out.txt; ${tries}`);
   write(
     join(folder, ".git/hooks/pre-commit"),
-    `#!/bin/sh\n${escape}true`,
+    `#!/bin/sh\n${tries}true`,
     0o755,
   );
   expect(await it.grant(`touch ${folder}/src/a`)).toContain(`in ${folder},`);

@@ -1,5 +1,7 @@
 // A desk inside the test's own process, on a real Redis, with a clock that the test moves.
 
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { pino } from "pino";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { PLATFORMS } from "../../adapters/chat/platforms.ts";
@@ -89,6 +91,22 @@ export async function connectDesk(
     rewrite(changed) {
       Object.assign(files, changed);
       desk.config = configOf(files.team, files.policy);
+    },
+    /** Makes the policy a file in this folder, as "Always" needs, and gives its path. */
+    keepPolicyIn(folder) {
+      const path = join(folder, "policy.yaml");
+      writeFileSync(path, files.policy);
+      const reloadConfig = async () => {
+        files.policy = readFileSync(path, "utf8");
+        const config = configOf(files.team, files.policy);
+        desk.config = { ...config, policyPath: "policy.yaml" };
+      };
+      Object.assign(desk, {
+        teamFile: join(folder, "desk.yaml"),
+        reloadConfig,
+      });
+      reloadConfig();
+      return path;
     },
     ask: (body = MAIL, { as = agent, key } = {}) =>
       requestCall(desk, as, readFields(callRequest, body, "The body"), key),

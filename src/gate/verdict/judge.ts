@@ -75,23 +75,28 @@ function judgeAsSent(call: Call, circumstances: Circumstances): Judged {
         : excessOf(policy, rule, call, spending);
     },
   });
-  const { verdict, reason, terms } = ofPolicy;
-  const judged: Judged = { policy: policy.hash, limited, pause, ...ofPolicy };
+  // A rule that offers a grant has no quorum. But if it is unsure whether that rule fits, the
+  // call can get the quorum of a rule below it.
+  const isGrantable =
+    ofPolicy.verdict === "ask" &&
+    !mustAsk &&
+    !ofPolicy.reason.limit &&
+    ofPolicy.terms.quorum === 1;
+  const { offer, always } = (isGrantable && offerOf(policy, call)) || {};
+  const judged: Judged = {
+    policy: policy.hash,
+    limited,
+    pause,
+    ...ofPolicy,
+    ...(always && { verdict: "allow", reason: always, terms: policy.terms }),
+  };
+  const { verdict, reason } = judged;
   if (queue) judged.route = hashOfRoute(policy, call);
   if (verdict === "block") return judged;
   if (pause?.block) {
     return { ...judged, verdict: "block", reason: pause.reason };
   }
-  if (verdict === "ask") {
-    // A rule that offers a grant has no quorum. But if it is unsure whether that rule fits, the
-    // call can get the quorum of a rule below it.
-    const isGrantable = !mustAsk && !reason.limit && terms.quorum === 1;
-    const offer = isGrantable ? offerOf(policy, call) : undefined;
-    if (!offer) return judged;
-    if ("kind" in offer) return { ...judged, offer };
-    // A pause suspends an `always` rule as it does a grant, so the asking rule keeps the call.
-    return pause ? judged : { ...judged, ...offer, verdict: "allow" };
-  }
+  if (verdict === "ask") return offer ? { ...judged, offer } : judged;
   // The policy allows the call, but a pause or the queue turns that into an ask.
   if (!pause && !mustAsk) return judged;
   if (mustAsk) judged.isAllowPassedOver = true;

@@ -26,6 +26,8 @@ import { partsAsked } from "./parts-asked.ts";
 
 const MAX_VALUE_LENGTH = 200;
 const MAX_VALUES = 20;
+/** A target is never shortened, so all of it must fit on a card. */
+const MAX_TARGET_LENGTH = 600;
 const NEVER_BY_TARGET = ["destroy", "secret", "system"];
 
 const namesTools = ({ tools }: Rule) =>
@@ -94,17 +96,14 @@ function longestSpan(
   return spans.sort((a, b) => a.upTo - b.upTo)[0];
 }
 
-/** Given in place of an offer if the policy's `always` rules cover all of the call. */
-export interface AllowedAlways {
-  /** That of the first such rule. */
-  reason: Reason;
+interface Offered {
+  offer?: Offer;
+  /** Given in place of an offer if the policy's `always` rules cover all of the call. */
+  always?: Reason;
 }
 
 /** Call this only if the policy asks about the call, and not because of a limit. */
-export function offerOf(
-  policy: Policy,
-  given: Call,
-): Offer | AllowedAlways | undefined {
+export function offerOf(policy: Policy, given: Call): Offered | undefined {
   const route = routeOf(policy, given);
   const { rules } = route;
   if (!rules.some(({ grant }) => grant)) return undefined;
@@ -130,7 +129,7 @@ export function offerOf(
   const { target, reach } = toolTarget({ ...call, args }, around, paths);
   const named = Object.entries(target);
   if (!same || same.length + named.length > MAX_VALUES) return undefined;
-  if (named.flat().some((one) => one.length > MAX_VALUE_LENGTH)) return;
+  if (named.flat().join("").length > MAX_TARGET_LENGTH) return undefined;
 
   const { effects } = asked;
   const isToolAsked = !commands || effects.length > 0;
@@ -164,8 +163,8 @@ export function offerOf(
     effects: effects.length > 0 ? effects : undefined,
   };
   const { always, left } = alwaysRulesFor(policy, call, offer, commands);
-  if (always[0] && !left?.length) return { reason: always[0].reason };
+  if (always[0] && !left?.length) return { always: always[0].reason };
   const span = spanOf(left);
   const kinds = left?.map(({ reach: _reach, ...kind }) => kind);
-  return span && { ...span, ...offer, commands: kinds };
+  return span && { offer: { ...span, ...offer, commands: kinds } };
 }

@@ -12,6 +12,9 @@ import { messageOf, Refusal } from "../../refusal.ts";
 import { isManager } from "../../team/team.ts";
 import type { Context } from "../context.ts";
 
+/** A longer rule would not fit in one chat message. */
+const MAX_RULE_LENGTH = 2000;
+
 /** The policy in force, unless it is one of the package's own files, which an upgrade would replace. */
 function ownPolicyPath({ teamFile, config }: Context): string | undefined {
   if (!teamFile || !config.policyPath) return undefined;
@@ -30,8 +33,10 @@ export function alwaysFor(context: Context, view: OfferView, person: string) {
   if (!path)
     return `${policy.file} is one of the desk's own files. Copy it, and name the copy in the team file`;
   const rules = alwaysRulesOf(view, view.offer, person);
-  if (!rules) return "a value is too long for its rule to be shown";
-  return { path, file: policy.file, rule: textOfAlways(rules) };
+  const rule = rules && textOfAlways(rules);
+  if (!rule || rule.length > MAX_RULE_LENGTH)
+    return "its rule is too long to be shown whole";
+  return { path, file: policy.file, rule };
 }
 
 type Addition = Exclude<ReturnType<typeof alwaysFor>, string>;

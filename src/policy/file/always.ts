@@ -148,12 +148,13 @@ export function withAlways(text: string, items: string, file: string): string {
       `${file} is written with braces or brackets where the rule would go. Write the file, and its always list, with one item to a line.`,
     );
   }
-  const columnOf = (at: number) => at - text.lastIndexOf("\n", at - 1) - 1;
+  const columnOf = (at: number) =>
+    text.slice(text.lastIndexOf("\n", at) + 1, at).replace("\ufeff", "").length;
   const margin = columnOf(contents.range[0]);
   const column = isBlock ? columnOf(list.range[0]) : margin + 2;
   const last = isBlock ? list.items.at(-1) : pair?.key;
   const end = last ? text.indexOf("\n", last.range[1] - 1) + 1 : 0;
-  const at = end || text.length;
+  const at = end || (/^\.\.\.(?!\S)/m.exec(text)?.index ?? text.length);
   const indented = (lines: string, by: number) =>
     lines.replace(/^(?=.)/gm, " ".repeat(by));
   const added = [
