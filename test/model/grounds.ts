@@ -251,6 +251,8 @@ export function byHandOver(model: Model, ask: Ask, yes: Yes): Ground {
       !yes.grant?.isUnsure &&
       !yes.hold?.isUnsure &&
       !wasEverRefused(model, ask.call) &&
+      // Always is for one project, and a proxy knows none.
+      !model.isAlwaysAllowed(yes.sent) &&
       // An edit may have brought the call under another rule than its hold's.
       (!yes.hold || (given === rule && rule.verdict === "ask")),
   };
