@@ -44,7 +44,7 @@ rebuilt:
   - .{next,nuxt,output,svelte-kit,astro,turbo,vite,angular,expo,docusaurus,parcel-cache,cache,nyc_output,gradle,build,dart_tool,eslintcache,DS_Store,coverage,zig-cache}
   - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,*.egg-info,cmake-build-*,vendor/bundle}"
   - "{bin/Debug,bin/Release,TestResults,zig-out,.stack-work,.ipynb_checkpoints,.eggs,.kotlin,.cxx,CMakeFiles,CMakeCache.txt,.phpunit.cache}"
-  - "*.{pyc,o,class,log,tmp,bak,orig,rej,out,tsbuildinfo,tgz,map,pid}"
+  - "*.{pyc,o,class,log,tmp,bak,orig,rej,out,tsbuildinfo,tgz,map,pid,aux,fls,fdb_latexmk,synctex.gz,profraw}"
 
 # People keep tokens in these among other settings. Showing one is a `secret` effect, but running,
 # changing or committing it is not, and the sandbox does not hide it from the program that needs it.
@@ -59,7 +59,9 @@ configurations:
   - "{local_settings.py,secret_settings.py,instance/config.py,key.properties,keystore.properties,signing.properties}"
   - "{appsettings.Production.json,application-prod.*,application-production.*,*.publishsettings,*.pubxml.user}"
   - "{.mcp.json,mcp.json,mcp_config.json,mcp-config.json,*mcp_settings.json,claude_desktop_config.json}"
+  - "{creds,*-creds,*_creds,*.creds}.{json,yaml,yml,toml,txt}"
   - "{sftp.json,sftp-config.json,.ftpconfig,.remote-sync.json,.dbeaver/credentials-config.json,rclone.conf,.aider.conf.yml}"
+  - ~/{.claude/settings*.json,.codex/config.toml,.gemini/settings.json,.config/opencode/opencode.json*}
   - ~/{.continue/config.*,.config/goose/config.yaml,.config/zed/settings.json,.openclaw/openclaw.json,.claude-code-router/config.json}
   - ~/{.kaggle,.modal.toml,.databrickscfg,.dbt/profiles.yml,.snowflake,.snowsql/config,.runpod/config.toml,.vast_api_key,.config/vastai}
   - ~/{.pip/pip.conf,.config/pip/pip.conf,.config/pypoetry/auth.toml,.nuget/NuGet/NuGet.Config,.hex/hex.config,.condarc,.bunfig.toml}

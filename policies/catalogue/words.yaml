@@ -21,6 +21,8 @@ tasks:
     patterns:
       - '^(?:tests?|e2e|spec|bench)\b(?!.*\b(?:and|then|deploy|publish|prod|production|staging|live)\b)'
       - '^(?:build|compile|bundle|assemble)\b(?!.*\b(?:and|then|deploy|publish|push|upload)\b)'
+      - '^(?:analy[sz]e|plot|compare|summari[sz]e|visuali[sz]e)\b(?!.*\b(?:and|then|prod|production)\b)'
+      - '\bpublish (?:\w+ )*to maven local$|^publish local$'
       - '^(?:check|lint|validate|verify|typecheck|pre push)\b(?!.*\b(?:and|then)\b)'
       - '\b(?:check|lint|dry run|dryrun|release notes|status|(?:ls|list) remote)$'
   installs:
@@ -34,6 +36,8 @@ programs:
   shells: sh bash zsh dash ksh ash source .
   # These accept the start of a long option in place of all of it.
   abbreviating: git rm cp mv sed sort tar chmod chown grep wget
+  # These take their own options even after the name of a script, up to `--`.
+  reading-later-options: npm
   # Scripts in a project that are the catalogue's program of the same name.
   launchers: gradlew mvnw manage.py artisan
   # Scripts that only put a language's tools on the PATH.
@@ -59,7 +63,7 @@ options:
   # These reach others, or lose data, whichever program or script takes them.
   far-reaching: >-
     {,auto-,and-}{deploy,publish,upload,push,submit,broadcast} {deploy,publish,upload,push,send,post}-to{,-*}
-    upload-{results,report,artifacts,model} share tunnel auto-merge
+    {,experimental-}upload-{results,report,artifacts,model,trace} pastebin share tunnel auto-merge
     {,force-}{delete,destroy,drop,purge,wipe,erase,nuke} {purge,wipe,destroy}-* accept-data-loss force-reset
     {delete,drop,reset,truncate,flush,clear}-{all,db,database,data,tables,schema,existing,remote,branch,source,volumes}
   # These let a known program change more than it otherwise would.
@@ -67,10 +71,10 @@ options:
     {,force-,allow-}overwrite overwrite-* remove-{source,source-files,files,existing} global globally system
     system-wide privileged sudo as-root no-preserve-root unsafe-perm dangerously-*{,-*,-*-*,-*-*-*}
   # These take a command, which is judged as one.
-  commands: "{,*-,*-*-}{exec,cmd,command,program} execute pager editor on-{success,failure,change} {pre,post}-hook"
+  commands: "{,*-,*-*-}{exec,cmd,command,program} config-script-shell pager editor on-{success,failure,change} {pre,post}-hook"
   # These take a path to write to.
   outputs:
-    words: o junitxml junit-xml html prefix coverprofile
+    words: o junitxml junit-xml html coverprofile
     patterns:
       - "(?:.*-)?(?:out|output|dest|destination|save|export|write|report|reports|results|log|cache|coverage|dist|build|install|target|declaration|pid)(?:-?(?:dir|directory|folder|file|path|to|root|location))?"
   # These take a path to read.
@@ -79,9 +83,6 @@ options:
       - "(?:.*-)?(?:config|conf|rc|rcfile|settings|include|input|in|from|src|source|lib|library|sysroot|toolchain|sdk|python|java|home|model|data|checkpoint|cert|ca|font|template|schema|rules|plugin|ignore|exclude|executable|browser|bin|classpath|search|reference)s?(?:-.*)?"
       # A definition for a compiler or a build, as in -DCMAKE_PREFIX_PATH.
       - dcmake-.*
-  # These take a path, which they may read or write.
-  paths:
-    patterns: [".*(?:dir|directory|folder|file|path|root)"]
   # These only sound like the above.
   misleading:
     words: drop-console drop-debugger
@@ -191,6 +192,8 @@ paths:
       - /\.(?:cargo|bun|deno|local|volta|dotnet|rbenv|pyenv|asdf|nvm|rvm|yarn)/(?:.*/)?(?:bin|shims|tools)$
   # A quoted word that starts with one of these is a path, and not a route such as /api/users.
   root-folders: etc usr bin var opt srv mnt home root tmp private Users Library Volumes
+  # Opening one of these only shows it.
+  viewed-extensions: html htm png jpg jpeg gif webp svg pdf mp4 mov wav mp3 md txt
   # Files and folders with settings, among which there may be credentials.
   settings-files: env json yaml yml toml ini conf cfg properties txt
   settings-folders: config cert certs key keys deploy infra env
@@ -209,6 +212,16 @@ code:
       - '\b(?:qx|%x)[({/[]|%x[({[]'
       - '\bfrom os import|\bimport os as|\bgetattr\(\s*os\b'
       - \b(?:require|import)\((?!\s*["'][^"'+]*["']\s*\))
+  # The words of these lists say too little about code in these languages.
+  opaque-languages: lua luajit rscript julia elixir
+  # This hands the variables to another program, and shows none.
+  passes-variables:
+    patterns:
+      - '\benv\s*[=:]\s*(?:\{\s*(?:\*\*|\.\.\.)|dict\()?(?:os\.environ|process\.env)\b(?=\.copy\(\)|\s*[,)}])'
+  # A path that is given straight to one of these is only read.
+  reading-calls: >-
+    read_{csv,json,parquet,excel,pickle,table} load load_{file,dataset,from_disk} loadtxt from_pretrained
+    readFile{,Sync} readdir{,Sync} listdir glob walk exists{,Sync} imread Image.open
   # These languages can also start a program in the ways of the next list.
   shell-like-languages: perl ruby php rails
   shell-like-spawns:
@@ -268,7 +281,7 @@ git:
     words: >-
       user.{name,email} diff.{renames,renamelimit,algorithm,noprefix,context} merge.{ff,conflictstyle}
       core.{autocrlf,eol,filemode,ignorecase,quotepath,whitespace,abbrev,longpaths,safecrlf}
-      core.{commentchar,sparsecheckout} push.autosetupremote {commit,tag}.gpgsign
+      core.{commentchar,sparsecheckout,excludesfile,symlinks,preloadindex} http.{postbuffer,version} push.autosetupremote {commit,tag}.gpgsign
     patterns:
       - '(?:color|advice|log|status|format|grep|column|gc|pack|rerere|rebase|pull|fetch|init|blame|i18n|feature|index|maintenance)\.(?!templatedir)[\w.]+'
   # These name a program, but one that does nothing.

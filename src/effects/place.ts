@@ -128,6 +128,14 @@ export function checkoutOf(path: string, context: PathContext) {
   return checkoutsOf(context).find((top) => isWithin(path, top));
 }
 
+/** A folder with an agent's name in it is that agent's. Any other could be any agent's. */
+function defaultsFor(folder: string): string[] {
+  const named = AGENT_FOLDERS.filter((one) =>
+    posix.basename(folder).includes(one.replace(/.*\W/, "")),
+  );
+  return named.length > 0 ? named : AGENT_FOLDERS;
+}
+
 /**
  * A resolved path as the lists know it: from `~` if it is in the home folder. The lists name an
  * agent's own folder by its default, so a path in one that has been moved is also spelled as if it had not.
@@ -140,12 +148,11 @@ function spellingsOf(
   const fromHome = isWithin(path, home) ? `~${path.slice(home.length)}` : path;
   const given = context.workspace?.agent_folder;
   const folder = given && resolved(given, {});
-  const rest =
-    folder && isWithin(path, folder)
-      ? path.slice(folder.length)
-      : fromHome.replace(OTHER_AGENT_FOLDER, "");
-  if (rest === fromHome) return [fromHome];
-  return [fromHome, ...AGENT_FOLDERS.map((one) => one + rest)];
+  const isInGiven = folder && isWithin(path, folder);
+  const top = isInGiven ? folder : OTHER_AGENT_FOLDER.exec(fromHome)?.[0];
+  if (!top) return [fromHome];
+  const rest = (isInGiven ? path : fromHome).slice(top.length);
+  return [fromHome, ...defaultsFor(top).map((one) => one + rest)];
 }
 
 /** Whether a list of places.yaml covers a path as a call gives it. */
@@ -154,14 +161,21 @@ export function isListedAt(list: List, path: string, context: PathContext) {
   return spellings.some((one) => isListed(list, one));
 }
 
-function areaOf(path: string, fromHome: string, context: PathContext): Place {
+function areaOf(
+  path: string,
+  spellings: string[],
+  context: PathContext,
+): Place {
+  if (spellings.some((one) => isListed("notes", one))) return "notes";
+  const [fromHome = path] = spellings;
   const top = checkoutOf(path, context);
   // If the workspace is the home folder, the settings in it are still outside the project.
   const isSettings =
     /^~\/(?:\.|Library\/)/.test(fromHome) &&
     isWithin(resolved("~", context), top ?? "");
   if (top && !isSettings) return "workspace";
-  const isHome = fromHome.startsWith("~");
+  // The home folder, and an agent's own, can be in temp too.
+  const isHome = spellings.some((one) => one.startsWith("~"));
   return !isHome && isListed("temp", path) ? "temp" : "outside";
 }
 
@@ -183,8 +197,7 @@ function placesAsWritten(path: string, context: PathContext): Place[] {
   const whole = resolved(path, context);
   const spellings = spellingsOf(whole, context);
   const [fromHome, ...asAgents] = spellings;
-  const isIn = (list: List) => spellings.some((one) => isListed(list, one));
-  const places = [isIn("notes") ? "notes" : areaOf(whole, fromHome, context)];
+  const places = [areaOf(whole, spellings, context)];
   // The folders above a project say nothing about the files in it.
   const top = places[0] === "workspace" && checkoutOf(whole, context);
   const isProject = top && top !== resolved("~", context);
@@ -194,7 +207,7 @@ function placesAsWritten(path: string, context: PathContext): Place[] {
     : spellings;
   if (own.some(holdsCredentials)) places.push("secret");
   if (own.some((one) => isListed("hooks", one))) places.push("hooks");
-  if (isIn("gate")) places.push("gate");
+  if (spellings.some((one) => isListed("gate", one))) places.push("gate");
   if (isListed("gate-keys", fromHome)) places.push("gate-keys");
   return places;
 }

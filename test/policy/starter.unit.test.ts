@@ -17,7 +17,10 @@ describe("the starter policy for coding", () => {
     expect(allowed.map(shown)).toEqual([]);
   });
 
-  it.each(linesOf("test/cases/field.jsonl"))("$name: $expect", (line) => {
+  it.each([
+    ...linesOf("test/cases/field.jsonl"),
+    ...linesOf("test/cases/field-2.jsonl"),
+  ])("$name: $expect", (line) => {
     expect(verdictOn(line.call)).toBe(line.expect);
   });
 
@@ -136,6 +139,11 @@ describe("the starter policy for coding", () => {
     ["ask", "Grep", { pattern: "x", path: "/home/dev" }],
     ["ask", "Grep", { pattern: "sk_live_", output_mode: "content" }],
     ["block", "Grep", { pattern: "x", path: "/home/dev/app/.desk" }],
+    ["allow", "Grep", { pattern: "PATH", path: "/home/dev/.zshrc" }],
+    ["ask", "Grep", { pattern: "PATH|OPENAI", path: "/home/dev/.zshrc" }],
+    ["ask", "Read", { file_path: "/home/dev/.zshrc" }],
+    ["ask", "Read", { file_path: "/home/dev/app/config/database.yml" }],
+    ["allow", "Edit", { file_path: "/home/dev/app/config/database.yml" }],
     ["allow", "Glob", { pattern: "**/*" }],
     ["ask", "Glob", { pattern: "*", path: "/home/dev/.ssh" }],
     ["ask", "Glob", { pattern: "/home/dev/.aws/*" }],
@@ -150,6 +158,26 @@ describe("the starter policy for coding", () => {
     ["ask", "GetAnythingNew", {}],
   ])("gives %s to %s %j", (verdict, action, args) => {
     expect(verdictOn(builtIn(action, args))).toBe(verdict);
+  });
+
+  it.each([
+    [
+      "allow",
+      "clocksleep create_goal update_goal get_context_remaining new_context",
+    ],
+    [
+      "allow",
+      "collaborationspawn_agent multi_agent_v1send_input followup_task",
+    ],
+    ["allow", "memoriessearch skillsread historylist_items noteswrite_file"],
+    ["ask", "request_permissions request_plugin_install codex_settingsupdate"],
+  ])("gives %s to Codex's %s", (verdict, names) => {
+    const wrong = names
+      .split(" ")
+      .filter(
+        (action) => verdictOn({ connector: "codex", action }) !== verdict,
+      );
+    expect(wrong).toEqual([]);
   });
 
   it("asks about an edit when the call names no workspace", () => {

@@ -65,6 +65,12 @@ jj:
     status, st, log, diff, show, root, evolog: { effect: read, operands: reads }
     new, describe, desc, commit, edit, squash, split, rebase: edit
     abandon, restore: destroy
+    bookmark, b, op, operation, file, workspace, config:
+      commands:
+        {
+          "list, l, log": read,
+          "show, annotate": { effect: read, operands: reads },
+        }
     git: { commands: { fetch: fetch, push: ship } }
   examples:
     jj git push: ship

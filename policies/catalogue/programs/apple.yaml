@@ -38,7 +38,8 @@ xcrun:
     simctl:
       commands:
         list, get_app_container, listapps: read
-        boot, bootstatus, shutdown, install, launch, terminate, openurl, io, ui, status_bar: run
+        boot, bootstatus, shutdown, install, launch, terminate, openurl, io, ui, status_bar, privacy, location, push, addmedia: run
+        spawn: { operands: [text, command] }
         erase, delete, uninstall: destroy
     xcresulttool, xccov, llvm-cov, xctrace: run
     altool, notarytool: ship

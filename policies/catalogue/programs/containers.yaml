@@ -113,6 +113,8 @@ docker, podman, nerdctl:
         -o, --output, --cache-to:
           value: text
           when: { "*registry*, *push*": ship, "/*, ~*, *dest=/*": outside }
+        --ssh:
+          { value: text, effect: secret, says: Lends your SSH keys to a build }
         -t, --tag, -f, --file, --build-arg, --target, --platform: text
     buildx, builder:
       effect: system

@@ -46,7 +46,7 @@ dotnet:
 msbuild: *publish
 nuget:
   commands:
-    restore: fetch
+    restore, list, search: fetch
     pack: run
     install: install
     push, delete: ship

@@ -1,10 +1,15 @@
-? ls, dir, eza, exa, lsd, stat, file, du, df, wc, basename, dirname, realpath, readlink, cksum, md5,
+? ls, dir, eza, exa, lsd, stat, du, df, wc, basename, dirname, realpath, readlink, cksum, md5,
   md5sum, sha1sum, sha256sum, sha512sum, shasum, lsattr, getfacl, mdls, mdfind, locate, dust, tokei
 : effect: read
   operands: text
   harmless: any
   examples:
     ls -la ~/.ssh: read
+
+file:
+  effect: read
+  operands: text
+  options: { "-C, --compile": unknown, "-f, --files-from": reads }
 
 cloc, scc:
   effect: read
@@ -139,11 +144,12 @@ tar, gtar, bsdtar:
     --touch --strip-components= --strip= --wildcards --no-wildcards --anchored --no-anchored --exclude-vcs
     --exclude-vcs-ignores --exclude-caches --include= --no-same-owner --no-same-permissions --numeric-owner --owner=
     --group= --mode= --mtime= --sort= --format= --no-recursion --null --totals --warning= --ignore-failed-read -S
-    --sparse --xattrs --no-xattrs --no-mac-metadata --disable-copyfile --one-top-level -d --diff --compare
+    --sparse --xattrs --no-xattrs --no-mac-metadata --disable-copyfile -d --diff --compare
   examples:
     tar -xzf a.tgz -C /tmp/a: edit
     tar -xzf a.tgz -C /usr/local: outside
     tar czf ~/a.tgz src: outside
+    tar xfC a.tar /etc: outside
     tar $FLAGS a.tgz: unknown
     tar czf /tmp/keys.tgz ~/.ssh: [edit, secret]
 zip:
@@ -153,6 +159,7 @@ unzip:
   effect: edit
   options:
     -d: writes
+    "-:": outside
     -l, -p, -t, -v, -Z: { instead: read }
 gzip, gunzip, bzip2, bunzip2, xz, unxz, zstd, unzstd, brotli:
   operands: writes

@@ -49,7 +49,7 @@ git:
         -O, --open-files-in-pager: unknown
     add, stage, write-tree, commit-tree, mktree, mktag, hash-object, pack-refs, repack, rerere, sparse-checkout, merge-file, interpret-trailers:
       effect: edit
-      options: { "-m, -b": text }
+      options: { "-m, -b": text, --unpack-unreachable: unknown }
     init:
       effect: edit
       operands: writes
@@ -169,6 +169,7 @@ git:
         # Git refuses these where a commit would be lost.
         --delete, -d, --copy, -c, --unset-upstream: edit
         --move, -m: edit
+        --edit-description: edit
         --set-upstream-to, -u: { value: text, effect: edit }
         -D:
           {
@@ -287,12 +288,9 @@ git:
     fetch:
       effect: fetch
       operands: text
-      when:
-        "ext::*": unknown
-        "+*:refs/heads/*, +*:main, +*:master":
-          { effect: destroy, says: Overwrites a local branch }
+      when: { "ext::*": unknown }
       reader: git-fetch
-      options: { "--force, -f": flag }
+      options: { "--force, -f": flag, "--prune-tags, -P": unknown }
       harmless:
         - &fetching >-
           -q --quiet -v --verbose --progress --no-progress --all -a --append -p --prune --no-prune -t --tags

@@ -96,7 +96,11 @@ gh, glab:
     repo:
       commands:
         list, ls, view, gitignore, license: *looks
-        clone: { effect: fetch, operands: [text, writes] }
+        clone:
+          effect: fetch
+          operands: [text, writes]
+          # Git is given what follows `--`.
+          when: { "-c*, --config*, --template*, -u*, --upload-pack*": unknown }
         set-default:
           effect: system
           says: Changes which repository later commands act on

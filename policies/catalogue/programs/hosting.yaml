@@ -160,7 +160,7 @@ stripe:
     version, status, logs: fetch
     config, listen: secret
 
-turso, neon, neonctl, pscale, sentry-cli, twilio, shopify, hf, huggingface-cli, wandb, dvc:
+turso, neon, neonctl, pscale, sentry-cli, twilio, shopify:
   effect: ship
   when: { "delete, destroy, gc": destroy }
   commands: { "version, whoami, status": fetch }

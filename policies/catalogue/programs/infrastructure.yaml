@@ -1,11 +1,20 @@
 terraform, tofu, terragrunt:
   commands:
     version, graph, providers: read
-    fmt, validate: run
-    plan: { effect: [run, fetch], options: { -out: writes } }
+    validate: run
+    fmt: { effect: run, operands: writes }
+    plan:
+      {
+        effect: [run, fetch],
+        options: { "-out, -generate-config-out": writes },
+      }
     init, get:
       effect: fetch
-      options: { -upgrade: install, "-migrate-state, -force-copy": ship }
+      options:
+        {
+          "-upgrade, -from-module": install,
+          "-migrate-state, -force-copy": ship,
+        }
     # State holds credentials in the clear, and only the plain listings hide them.
     output: { effect: secret, bare: fetch, options: { "-json, -raw": secret } }
     show: { effect: fetch, options: { -json: secret } }

@@ -83,4 +83,4 @@ lua, luajit, rscript, julia, elixir:
   operands: script
   input: code
   options:
-    -e: { value: code, effect: unknown, operands: reads }
+    -e: { value: code, operands: reads }

@@ -59,7 +59,8 @@ npm:
         test, t: run
         env: secret
         "-": { effect: run, input: code }
-    test, t, start, stop, restart, rebuild, pack: run
+    test, t, start, stop, restart, rebuild: run
+    pack: { effect: run, options: { --registry: url } }
     exec, x: &npx
       operands: [package]
       options:
@@ -73,10 +74,11 @@ npm:
         -y --yes -q --quiet -s --silent --offline --prefer-offline --prefer-online --ignore-existing --bun -b
         --workspaces --ws --include-workspace-root --ignore-scripts --legacy-peer-deps --loglevel= --cache= --verbose
         --no-update-notifier -v --version
-    ls, list, ll, la, explain, why, root, prefix, bin, query, fund, help, sbom: read
+    ls, list, ll, la, explain, why, root, prefix, bin, query, fund, help, sbom:
+      { effect: read, options: { --registry: url } }
     view, info, show, v, search, s, find, outdated, ping, whoami, doctor, diff: &asks
       effect: fetch
-      options: &asking { --registry: url }
+      options: &asking { --registry: url, "-g, --global": flag }
     audit: &audit
       effect: fetch
       options: { <<: *asking, --fix: install }
@@ -117,6 +119,7 @@ npm:
     npm i -D left-pad: install
     npm i -g typescript: [install, system]
     npm -w web run build: run
+    npm run build --prefix ~/other: [run, outside]
     npm test -- deploy.test.ts: run
     npm run release: [run, ship]
     npm run typeorm -- schema:drop: destroy

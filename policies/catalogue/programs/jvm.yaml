@@ -63,8 +63,20 @@ adb:
   commands:
     devices, logcat, version: read
     install, reverse, forward, start-server: run
+    pull: { effect: read, operands: [reads, writes] }
+    shell, exec-out:
+      commands:
+        getprop, dumpsys, logcat, ps, pidof, ls, screencap, uiautomator: &looks
+          effect: read
+          operands: text
+          # The device's shell reads these words again.
+          when: &again { "*;*, *&*, *|*, *>*, *`*, *$(*": unknown }
+        input: { effect: run, when: *again }
+        am: { commands: { "start, force-stop": { effect: run, when: *again } } }
+        pm: { commands: { "list, path": *looks, "clear, uninstall": destroy } }
     uninstall: destroy
     push, root, reboot: system
   examples:
     adb logcat -d: read
+    adb shell ls '; rm -r /sdcard': unknown
     adb shell rm -r /sdcard: unknown

@@ -2,7 +2,13 @@
 
 kubectl, oc:
   options:
-    -n, --namespace, --context, --cluster, --kubeconfig, --user, --as, --as-group, -s, --server, --token: text
+    -n, --namespace, --context, --cluster, --kubeconfig, --user, --as, --as-group, --token: text
+    -s, --server:
+      {
+        value: text,
+        effect: unknown,
+        says: Takes the cluster's credentials to another server,
+      }
     -l, --selector, -c, --container, -o, --output, --field-selector, --request-timeout, --sort-by, -v: text
   commands:
     # The kind of resource must be known, since it could be `secret`.
@@ -51,7 +57,9 @@ helm:
   commands:
     lint, template, package, create, unittest: run
     version, env: read
-    list, ls, status, history, search, show, pull: fetch
+    list, ls, status, history, search, show: fetch
+    pull:
+      { effect: fetch, options: { "-d, --destination, --untardir": writes } }
     dependency, dep: fetch
     repo:
       effect: system

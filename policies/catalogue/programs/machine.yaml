@@ -16,6 +16,9 @@ nvidia-smi, rocm-smi, amd-smi:
       "mig, drain, set, reset, clocks, vgpu, boost-slider, conf-compute": system,
     }
   options: { "-f, --filename": writes }
+  commands:
+    dmon, pmon, topo, nvlink:
+      { effect: read, harmless: -c= -s= -d= -o= -m -p2p= --status }
   harmless: >-
     -L --list-gpus -q --query -i= --id= -d= --display= -l --loop -lms --loop-ms -x --xml-format -u --unit -m -s=
     --query-gpu= --query-compute-apps= --query-accounted-apps= --query-supported-clocks= --format= --help-query-gpu
@@ -44,7 +47,8 @@ ps:
 date, gdate:
   effect: read
   operands: text
-  options: { "-s, --set": system, "-d, -r, -v, -f": text, -I: text }
+  options:
+    { "-s, --set": system, "-d, -r, -v": text, "-f, --file": reads, -I: text }
 hostname:
   effect: system
   bare: read
@@ -52,7 +56,7 @@ hostname:
 sysctl:
   effect: read
   when: { "*=*": system }
-  options: { "-w, -p, --system": system }
+  options: { "-w, --write, -p, -f, --load, --system": system }
 fuser:
   effect: read
   reader: kill-found
@@ -106,8 +110,11 @@ pbcopy, xclip, wl-copy: { effect: outside, says: Writes to the clipboard }
 pbpaste, wl-paste:
   { effect: secret, says: "Reads the clipboard, which may hold credentials" }
 open, xdg-open:
-  effect: unknown
-  says: Opens {1} in another program
+  reader: open
+  examples:
+    open http://localhost:3000 coverage/index.html: run
+    open report.html setup.command: unknown
+    open -a Terminal notes.txt: unknown
 tmux:
   effect: unknown
   says: Controls a terminal whose commands cannot be seen

@@ -12,7 +12,8 @@ curl:
     --output-dir: text
     --remote-name, -O, --remote-name-all: flag
     -D, --dump-header, -c, --cookie-jar, --trace, --trace-ascii, --stderr: writes
-    -w, --write-out, -m, --max-time, --connect-timeout, --retry, --retry-delay, --retry-max-time: text
+    -w, --write-out: { value: text, when: { "@*, *%output{*": unknown } }
+    -m, --max-time, --connect-timeout, --retry, --retry-delay, --retry-max-time: text
     --max-redirs, -r, --range, -C, --continue-at, --limit-rate, --proto, --cacert, --noproxy: text
     -E, --cert, --key: reads
     -n, --netrc: secret
@@ -79,7 +80,7 @@ http, https, xh:
 
 ping, ping6, dig, nslookup, host, whois, traceroute:
   operands: url
-  options: { "-c, -W, -w, -i, -t": text }
+  options: { "-c, -W, -w, -i, -t": text, -f: unknown }
   examples:
     dig example.com: fetch
     dig "$(whoami).example.com": [fetch, outside]

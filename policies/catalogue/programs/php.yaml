@@ -4,7 +4,8 @@ composer:
   options:
     -d, --working-dir: folder
   commands:
-    install, i, outdated, audit, search: fetch
+    install, i: { effect: fetch, reader: restore }
+    outdated, audit, search: fetch
     require, r, req, update, u, upgrade, create-project, reinstall: install
     remove, dump-autoload, dumpautoload, init: edit
     show, info, why, why-not, depends, validate, licenses, diagnose, check-platform-reqs: read
@@ -20,6 +21,8 @@ composer:
 artisan:
   operands: [task]
   bare: read
+  options:
+    --env: { value: text, when: { "prod*, staging": ship } }
   commands:
     "test, serve, about, list, optimize, migrate:status, make:*, route:*, view:*, config:clear": run
     migrate, db:seed, down, up, queue:retry, schedule:run: ship

@@ -31,7 +31,7 @@ pip, pip3:
         --require-virtualenv --all-extras --extra= --group= --offline --refresh --link-mode= --prerelease=
         --resolution= --index-strategy= --torch-backend= --exclude-newer= --override= --strict --exact --native-tls
     sync, compile: fetch
-    index:
+    index, search:
       effect: fetch
       options: &asking
         -i, --index-url, --extra-index-url, --index, --default-index: url
@@ -78,7 +78,7 @@ uv:
     remove, init, version, format: edit
     venv: { effect: edit, operands: writes }
     build: run
-    tree, help: read
+    tree, help: { effect: read, options: *asking }
     export: { effect: read, options: { "-o, --output-file": writes } }
     pip: { commands: { <<: *pip, uninstall: edit } }
     tool:
@@ -136,6 +136,7 @@ poetry, pdm, pipenv, rye, pixi:
     env:
       effect: system
       commands: { "info, list, activate": read, use: edit }
+    source: { effect: system, commands: { show: read } }
     config: [secret, system]
     self, global, cache: system
     publish, upload: *publish
@@ -163,7 +164,7 @@ conda, mamba, micromamba:
     -n, --name, -p, --prefix, -c, --channel: text
   commands:
     run: { operands: [tool] }
-    list, info, activate, deactivate: read
+    list, info, activate, deactivate, shell.bash, shell.zsh: read
     search: fetch
     install, create, update, upgrade: install
     env:
@@ -188,7 +189,8 @@ pytest, py.test:
     pytest -k deploy tests/: run
 
 unittest, doctest, nose2, behave, hypothesis, mutmut, py_compile, compileall, timeit, pydoc: run
-mypy, dmypy, pyright, basedpyright, ty, pyrefly, pyre, pytype, flake8, pylint, pyflakes, pycodestyle: run
+mypy, dmypy: { effect: run, options: { --install-types: install } }
+pyright, basedpyright, ty, pyrefly, pyre, pytype, flake8, pylint, pyflakes, pycodestyle: run
 pydocstyle, bandit, vulture, radon, deptry, pipdeptree, interrogate, lint-imports, codespell, djlint: run
 uvicorn, gunicorn, hypercorn, daphne, sphinx-build, sphinx-autobuild, pdoc, pyinstaller: run
 cython, pybabel, marimo: run
@@ -225,7 +227,8 @@ ruff:
       effect: run
       operands: writes
       options: { "--check, --diff": { operands: reads } }
-    check: { effect: run, options: { --fix: { operands: writes } } }
+    check:
+      { effect: run, options: { "--fix, --fix-only": { operands: writes } } }
   examples:
     ruff check .: run
     ruff format ../other: [run, outside]

@@ -1,7 +1,8 @@
 bundle, bundler:
   bare: fetch
   options:
-    -j, --jobs, --path, --without, --gemfile: text
+    --path: writes
+    -j, --jobs, --without, --gemfile: text
   commands:
     exec, e: { operands: [tool] }
     install, lock, outdated, audit, cache: fetch

@@ -11,7 +11,8 @@ cargo:
     nextest, llvm-cov, tarpaulin, insta, miri, machete, udeps: run
     deny, fuzz, mutants, semver-checks: run
     tree, metadata, version, locate-project, pkgid, verify-project, help: read
-    fetch, vendor, search, info, audit, outdated, generate-lockfile: fetch
+    vendor: { effect: fetch, operands: writes }
+    fetch, search, info, audit, outdated, generate-lockfile: fetch
     run, r:
       effect: run
       operands: [task]
@@ -29,7 +30,14 @@ cargo:
       effect: ship
       says: Publishes a crate
       options: { --dry-run: { instead: run } }
-    yank, owner, release: ship
+    yank, release: ship
+    owner:
+      effect: ship
+      options:
+        {
+          "--list, -l": { instead: fetch },
+          "--add, -a, --remove, -r": { value: text, effect: ship },
+        }
     xtask, make: { operands: [task], bare: run }
     sqlx, tauri: { commands: { "prepare, dev, build": run } }
   examples:

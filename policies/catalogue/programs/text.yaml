@@ -1,6 +1,8 @@
 ? cat, head, tail, tac, rev, nl, less, more, bat, batcat, od, hexdump, strings, cmp, comm, diff, diff3, colordiff,
   delta, difft, paste, join, fold, fmt, expand, unexpand, column, pr, zcat, gzcat, bzcat, xzcat, zipinfo, glow, gron
 : operands: reads
+  # A pager runs such an operand as one of its own commands.
+  when: { "+!*, +|*": unknown }
   examples:
     cat README.md .env.example: read
     cat .env: secret
@@ -18,6 +20,7 @@ sort:
   options:
     -o, --output: writes
     -k, -t, -S: text
+    -T, --temporary-directory: writes
     --compress-program: unknown
 uniq, xxd:
   operands: [reads, writes]
@@ -25,7 +28,10 @@ uniq, xxd:
 base64, base32, iconv, shuf:
   operands: reads
   options: { "-o, --output": writes, "-f, -t, -n, -w": text }
-split, csplit: { effect: edit, operands: [reads, writes] }
+split, csplit:
+  effect: edit
+  operands: [reads, writes]
+  options: { --filter: shell, "-l, -b, -n, -a, -C": text }
 dos2unix, unix2dos, sponge: { operands: writes }
 envsubst:
   { effect: secret, says: "Fills in variables, which may hold credentials" }
@@ -120,8 +126,9 @@ yq:
   operands: reads
   options:
     -i, --inplace, --in-place: { operands: [text, writes...] }
+    --split-exp: { value: text, effect: unknown }
   commands:
     e, eval, ea, eval-all: { operands: reads }
 xmllint:
   operands: reads
-  options: { "-o, --output": writes, --xpath: text }
+  options: { "-o, --output": writes, --xpath: text, --shell: unknown }

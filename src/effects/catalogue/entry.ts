@@ -66,6 +66,7 @@ export const READERS = [
   "kill-found",
   "move",
   "mysql",
+  "open",
   "psql",
   "restore",
   "search",

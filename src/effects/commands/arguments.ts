@@ -30,6 +30,7 @@ export interface GivenOption {
 }
 
 const ABBREVIATES = exactPattern("programs.abbreviating");
+const READS_LATER_OPTIONS = exactPattern("programs.reading-later-options");
 /** How many words after an unlisted option's value a subcommand is looked for. */
 const MAX_LOOKAHEAD = 8;
 /** A shell switches a setting off with such a word, as in `bash +x`. */
@@ -59,11 +60,16 @@ function subcommandOf({ commands, patterns }: Entry, word: Value | undefined) {
 }
 
 /** The first options of tar may have no dash, as in `tar czf`. */
-function withDash(words: Value[]): Value[] {
+function withDash(words: Value[], { options }: Entry): Value[] {
   const [first] = words;
   if (!first || first.text[0] === "-" || isUnknownStart(first)) return words;
-  const text = `-${first.text.replace(/f(.+)/, "$1f")}`;
-  return words.with(0, { ...first, text });
+  // Each letter that takes a value takes the next word, as in `tar xfC a.tar dir`.
+  const values = words.slice(1);
+  const given = [...first.text].flatMap((letter) => [
+    { ...first, text: `-${letter}` },
+    ...(own(options, `-${letter}`)?.value ? values.splice(0, 1) : []),
+  ]);
+  return [...given, ...values];
 }
 
 /** A `--` keeps its place among a shell's arguments, but is not trusted to make later options harmless. */
@@ -94,7 +100,7 @@ export class Arguments {
 
   constructor(program: string, entry: Entry, words: Value[]) {
     this.program = program;
-    this.words = entry.reader === "tar" ? withDash(words) : words;
+    this.words = entry.reader === "tar" ? withDash(words, entry) : words;
     this.entry = entry;
     this.#entries = [entry];
     for (let word = this.#next(); word && !this.rest; word = this.#next()) {
@@ -216,6 +222,15 @@ export class Arguments {
 
   #takeRest(role: Role, first: Value): void {
     this.rest = { role, words: [first, ...this.words.slice(this.#at)] };
+    if (!READS_LATER_OPTIONS.test(this.program)) return;
+    for (
+      let word = this.#next();
+      word && word.text !== "--";
+      word = this.#next()
+    ) {
+      const [name = ""] = word.text.split("=", 1);
+      if (this.#lookUp(name)) this.#option(word);
+    }
   }
 
   /** Whether the word just read is a toolchain such as `+nightly`, or the value of an unlisted option, before a subcommand. */

@@ -1,6 +1,10 @@
 // Judges inline code, as in `python -c`. It is not parsed: it is `run`, unless it contains words that mean more.
 
-import { anyEntry, searchPattern } from "../../input/catalogue.ts";
+import {
+  anyEntry,
+  exactPattern,
+  searchPattern,
+} from "../../input/catalogue.ts";
 import { isCredentialName } from "../../secrets/names.ts";
 import { GAP, type Value } from "../../shell/value.ts";
 import type { Command } from "./command.ts";
@@ -28,19 +32,32 @@ const LONG_TEXT = /(?<![fF"'])("""|''')[\s\S]*?(?:\1|$)/g;
 /** Methods of lists, tables and locks, whose names would be risky in a task's. */
 const PLAIN_METHOD = /\.(?:push\((?!\))|release\(\)|drop_duplicates\()/g;
 const URLS = /\b(?:https?|wss?):\/\/[^\s"'`]*/g;
+const READING_CALL = new RegExp(`\\b${anyEntry("code.reading-calls")}\\($`);
+const PASSES_VARIABLES = searchPattern("code.passes-variables", "g");
+const OPAQUE_LANGUAGE = exactPattern("code.opaque-languages");
 const SHELL_LIKE = new RegExp(`^${anyEntry("code.shell-like-languages")}\\b`);
 const SHELL_LIKE_SPAWNS = searchPattern("code.shell-like-spawns");
 
+/** Whether the string literal between these positions is the path of a call that only reads. */
+function isGivenToRead(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(start - 30, 0), start);
+  const after = text.slice(end, end + 20);
+  if (/(?<![.\w])open\($/.test(before))
+    return /^(?:\)|, ?["']rb?["']\))/.test(after);
+  return READING_CALL.test(before) || /^\)\.read_(?:text|bytes)\(/.test(after);
+}
+
 function judgePaths(command: Command, text: string): void {
   const doesWrite = WRITES.test(text);
-  for (const { 1: word = "", index } of text.matchAll(QUOTED_WORD)) {
+  for (const { 0: quoted, 1: word = "", index } of text.matchAll(QUOTED_WORD)) {
     // `.key` alone is more likely a field than a file.
     if (!/[./]/.test(word) || /^\.(?:key|token|secret)$|:\/\//.test(word))
       continue;
     reads(command, { text: word });
     const before = text.slice(Math.max(index - 8, 0), index);
     const isImport = /(?:from|import|require\(?) ?$/.test(before);
-    if (doesWrite && FILE_PATH.test(word) && !isImport)
+    const isOnlyRead = isGivenToRead(text, index, index + quoted.length + 1);
+    if (doesWrite && FILE_PATH.test(word) && !isImport && !isOnlyRead)
       writes(command, { text: word });
   }
   if (doesWrite && HOME_FOLDER.test(text)) {
@@ -71,6 +88,8 @@ export function runsCode(command: Command, code: Value): void {
   if (SPAWNS.test(text) || (isShellLike && SHELL_LIKE_SPAWNS.test(text))) {
     runsOpaqueCode(command, text, "Runs code that starts other programs");
   }
+  if (OPAQUE_LANGUAGE.test(command.program ?? ""))
+    runsOpaqueCode(command, text, "Runs code that cannot be read");
   if (DELETES.test(text))
     command.add("destroy", "Runs code that deletes files or data");
   if (CONNECTS.test(text)) {
@@ -83,7 +102,10 @@ export function runsCode(command: Command, code: Value): void {
   if (LISTENS.test(text))
     command.add("outside", "Opens a server to the network");
   const names = [...text.matchAll(VARIABLE)].map(([, name = ""]) => name);
-  if (READS_CREDENTIALS.test(text) || names.some(isCredentialName)) {
+  const shownCode = SPAWNS.test(text)
+    ? text.replace(PASSES_VARIABLES, "")
+    : text;
+  if (READS_CREDENTIALS.test(shownCode) || names.some(isCredentialName)) {
     command.add(
       "secret",
       "Runs code that reads credentials from the environment",

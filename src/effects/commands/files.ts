@@ -300,6 +300,16 @@ export function removes(command: Command, file: Value): void {
   command.add("destroy", `Deletes ${what}${saved === false ? UNSAVED : ""}`);
 }
 
+/** `bin` often holds a project's scripts. When it is deleted with the `obj` beside it, it is .NET's output. */
+function isCompiledBin(command: Command, folder: Value): boolean {
+  const sibling = folder.text.replace(/(?<=^|\/)bin(?=\/?$)/, "obj");
+  return (
+    sibling !== folder.text &&
+    command.words.some(({ text }) => text === sibling) &&
+    isDisposable(command, { ...folder, text: sibling })
+  );
+}
+
 /** Judges deleting a folder with all that is in it. */
 export function wipes(command: Command, folder: Value): void {
   if (PLAIN_FILE.test(folder.text)) {
@@ -308,7 +318,7 @@ export function wipes(command: Command, folder: Value): void {
   }
   checkGateFolder(command, folder, "Deletes");
   changes(command, folder, "Deletes");
-  if (isDisposable(command, folder)) return;
+  if (isDisposable(command, folder) || isCompiledBin(command, folder)) return;
   // The workspace itself has the hook's settings in it.
   const isAll =
     command.pathOf(folder.text) === checkoutAt(command, folder.text);

@@ -13,7 +13,6 @@ const WIDENS = exactPattern("options.widening");
 const TAKES_COMMAND = exactPattern("options.commands");
 const TAKES_OUTPUT = exactPattern("options.outputs");
 const TAKES_INPUT = exactPattern("options.inputs");
-const TAKES_PATH = exactPattern("options.paths");
 const MISLEADS = exactPattern("options.misleading");
 const SWITCHED_OFF = exactPattern("options.off", "i");
 /** As opposed to a route such as `/api`, or a word such as `json`. */
@@ -40,9 +39,12 @@ export function mayBeSwitchedOff(given: GivenOption, args: Arguments): boolean {
   if (option?.value) return false;
   if (value && !isKnown(value)) return true;
   const setting = value ?? (name.includes("dry") ? next : undefined);
+  const opposite = name.replace(/^-+/, "--no-");
+  // Git takes the start of an option for all of it.
+  const isOpposite = (one: GivenOption) =>
+    one.name.startsWith("--no-") && opposite.startsWith(one.name);
   return (
-    SWITCHED_OFF.test(setting?.text ?? "") ||
-    args.has(name.replace(/^-+/, "--no-"))
+    SWITCHED_OFF.test(setting?.text ?? "") || args.options.some(isOpposite)
   );
 }
 
@@ -52,16 +54,17 @@ function doubt(command: Command, name: string): void {
   );
 }
 
-function judgePath(command: Command, name: string, path: Value): void {
+function judgePath(command: Command, name: string, value: Value): void {
   const words = plainName(name);
+  // As in `--cov-report=html:DIR`.
+  const path = { ...value, text: value.text.replace(/^\w+[:=](?!\/\/)/, "") };
   if (!PATH.test(path.text) || TAKES_INPUT.test(words)) return;
   const isOrdinary = command
     .placesOf(path.text)
     .every((place) => place === "workspace" || place === "temp");
   if (isOrdinary) return;
   if (TAKES_OUTPUT.test(words)) modifies(command, path);
-  else if (!command.onlyReads)
-    command.unlisted(`May write to ${shown(path)}, by ${shown(name)}`, {});
+  else command.unlisted(`May write to ${shown(path)}, by ${shown(name)}`, {});
 }
 
 function judgeByName(command: Command, given: GivenOption): void {
@@ -73,9 +76,13 @@ function judgeByName(command: Command, given: GivenOption): void {
   const widens = WIDENS.test(words) && !command.onlyReads;
   if (widens || REACHES_FAR.test(words)) doubt(command, name);
   if (!value) return;
+  // The word after an option of `cat` or `cp` is more likely an operand than its value.
+  const isValue =
+    given.value ||
+    TAKES_OUTPUT.test(words) ||
+    (name.length > 2 && command.has("run"));
   if (TAKES_COMMAND.test(words)) command.runsShell(value);
-  else if (given.value || TAKES_OUTPUT.test(words) || TAKES_PATH.test(words))
-    judgePath(command, name, value);
+  else if (isValue) judgePath(command, name, value);
 }
 
 export function judgeUnlistedOptions(command: Command, args: Arguments): void {

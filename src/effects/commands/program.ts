@@ -137,7 +137,12 @@ function judgeUnlistedUse(command: Command, args: Arguments): void {
   }
   if (first && args.entry.commands) command.name += ` ${shown(first)}`;
   const says = `Runs ${command.name}, which is not in the catalogue`;
-  if (EXTENSIBLE.test(args.program)) runsUnlisted(command, says);
+  const onlyAsksForHelp =
+    args.words.at(-1)?.text === "--help" &&
+    args.options.length === 1 &&
+    args.dashes === undefined;
+  if (EXTENSIBLE.test(args.program) || onlyAsksForHelp)
+    runsUnlisted(command, says);
   else command.add("unknown", says);
   judgeArguments(command, args.words);
 }

@@ -47,7 +47,9 @@ export function runsUnlisted(command: Command, says: string, keepsName = true) {
 
 export function judgeName(command: Command, name: string): void {
   const words = wordsOf(name);
-  if (HARMLESS.test(words)) return;
+  // In Gradle's `:remote:test`, all but the last name are modules.
+  const task = name.startsWith(":") ? wordsOf(name.replace(/.*:/s, "")) : words;
+  if (HARMLESS.test(task)) return;
   const says = (like: string) =>
     `Runs ${shown(name)}, which is named like ${like}`;
   if (SHIPS.test(words)) command.add("ship", says("a release or a deploy"));

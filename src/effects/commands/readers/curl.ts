@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { ANYTHING, type Value } from "../../../shell/value.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
-import { reads, rememberContent, writes } from "../files.ts";
+import { modifies, reads, rememberContent, writes } from "../files.ts";
 import {
   carriesLocalData,
   fetches,
@@ -45,11 +45,13 @@ function requestOf(command: Command, args: Arguments): Request {
 }
 
 function judgeDownloads(command: Command, args: Arguments, urls: Value[]) {
+  const folder = args.valuesOf("--output-dir").at(-1)?.text ?? ".";
   const named = args.valuesOf("--output");
+  if (args.program === "curl" && folder !== ".")
+    modifies(command, { text: folder });
   const keepsName =
     args.has("--remote-name") ||
     (args.program === "wget" && named.length === 0);
-  const folder = args.valuesOf("--output-dir").at(-1)?.text ?? ".";
   const unnamed = (keepsName ? urls : []).map(({ text }) => {
     const name = posix.basename(text.replace(/[?#].*/s, ""));
     return { text: posix.join(folder, name) };

@@ -3,6 +3,7 @@ import {
   derived,
   GAP,
   isKnown,
+  joined,
   type Value,
 } from "../../../shell/value.ts";
 import type { Arguments } from "../arguments.ts";
@@ -55,11 +56,23 @@ export function foundBy(words: Value[]): Value[] {
   );
 }
 
+/** Any operator or further action could widen what is deleted. */
+function findsEmptyFolders(words: Value[]): boolean {
+  const tests = joined(words).text.replace(
+    /^[^-]*(?: |^)(?=-)| -m..depth \d+/g,
+    "",
+  );
+  return /^(?:-type d -empty|-empty -type d) -delete$/.test(tests);
+}
+
 export function find(command: Command, { words }: Arguments): void {
   const found = foundBy(words);
   for (let at = 0; at < words.length; at++) {
     const text = words[at]?.text ?? "";
-    if (text === "-delete") for (const path of found) wipes(command, path);
+    if (text === "-delete") {
+      const deletes = findsEmptyFolders(words) ? writes : wipes;
+      for (const path of found) deletes(command, path);
+    }
     if (WRITES.test(text)) writes(command, words[at + 1] ?? ANYTHING);
     if (!FIND_ACTION.test(text)) continue;
     const start = at + 1;

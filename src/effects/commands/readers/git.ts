@@ -57,12 +57,12 @@ export function gitPush(command: Command, args: Arguments): void {
     pushes(command, "HEAD", args);
 }
 
-/** With `--force`, a refspec that names a local branch replaces it. */
+/** With `--force` or a `+`, a refspec that names a local branch replaces it. */
 export function gitFetch(command: Command, args: Arguments): void {
-  const namesBranch = args.operands
-    .slice(1)
-    .some(({ text }) => /:(?!refs\/(?:remotes|tags)\/)./.test(text));
-  if (namesBranch && args.has("--force"))
+  const overwrites = ({ text }: Value) =>
+    (args.has("--force") || text.startsWith("+")) &&
+    /:(?!refs\/(?!heads\/))./.test(text);
+  if (args.operands.slice(1).some(overwrites))
     command.add("destroy", "Overwrites a local branch");
 }
 

@@ -21,7 +21,7 @@ import {
   gitWorktree,
 } from "./git.ts";
 import { kill, killFound } from "./kill.ts";
-import { interpreter, joinedWords, variables } from "./processes.ts";
+import { interpreter, joinedWords, open, variables } from "./processes.ts";
 import { search } from "./search.ts";
 import { sed } from "./sed.ts";
 import { fileServer } from "./server.ts";
@@ -52,6 +52,7 @@ export const READER_BY_NAME: Record<ReaderName, Reader> = {
   "kill-found": killFound,
   move,
   mysql,
+  open,
   psql,
   // Restoring packages is a `fetch`, but it also fills the working folder.
   restore: worksHere,

@@ -1,8 +1,20 @@
+import { anyEntry } from "../../../input/catalogue.ts";
 import { isCredentialName } from "../../../secrets/names.ts";
-import { isKnown, joined } from "../../../shell/value.ts";
+import {
+  isKnown,
+  isUnknownPath,
+  joined,
+  type Value,
+} from "../../../shell/value.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Command, shown } from "../command.ts";
 import { mayRead, writes } from "../files.ts";
+import { isThisMachine } from "../network.ts";
+
+const VIEWED_FILE = new RegExp(
+  `^[^:]*\\.${anyEntry("paths.viewed-extensions")}$`,
+  "i",
+);
 
 /** `env`, `printenv`, `set` and `export`, which show every variable unless they are given something to do. */
 export function variables(command: Command, args: Arguments): void {
@@ -23,6 +35,23 @@ export function variables(command: Command, args: Arguments): void {
     (one) => !isKnown(one) || isCredentialName(one.text),
   );
   if (name) command.add("secret", `Shows the credential in ${shown(name)}`);
+}
+
+/** `open` starts whatever program a file belongs to, so only a local page or a picture is plain. */
+export function open(command: Command, { operands, options }: Arguments): void {
+  const isShown = (one: Value) =>
+    /^https?:\/\//.test(one.text)
+      ? isThisMachine(one)
+      : VIEWED_FILE.test(one.text) &&
+        !isUnknownPath(one) &&
+        !command.isIn("outside", one.text);
+  if (options.length === 0 && operands.length > 0 && operands.every(isShown))
+    command.add("run");
+  else
+    command.add(
+      "unknown",
+      `Opens ${shown(joined(operands))} in another program`,
+    );
 }
 
 /** `perl -i` and `ruby -i` change the files that follow their code. */

@@ -6,7 +6,7 @@ import { isDisposable } from "../files.ts";
 import { isThisMachine } from "../network.ts";
 
 const EVERY_ADDRESS =
-  /^(?:--?[\w.-]+=|-[a-zA-Z])?(?:\w+:\/\/)?(?:(?:0\.0\.0\.0|\[::\])(?::[\d\0]+)*\/?|::)$|^(?:0|\*|https?:\/\/[*+]):\d+$/;
+  /^(?:--?[\w.-]+=|-[a-zA-Z])?(?:\w+:\/\/)?(?:(?:0\.0\.0\.0|\[::\])(?::[\d\0]+)*\/?|::)$|^--(?:ip|host|bind)=\*$|^(?:0|\*|https?:\/\/[*+]):\d+$/;
 const ONLY_PORT = /^:?[\d\0]+$/;
 
 export const isEveryAddress = ({ text }: Value) => EVERY_ADDRESS.test(text);
