@@ -111,9 +111,10 @@ verbs:
   destroy: >-
     delete remove drop destroy purge wipe erase truncate clear reset terminate kill
     revoke cancel archive trash discard prune flush uninstall ban kick overwrite evict expire rm del
+  # Sentry's Seer is a paid agent, which analyze_issue_with_seer starts.
   unknown: >-
     execute exec eval evaluate invoke call trigger dispatch click press fill download
-    export open use do perform handle process run empty squash compact
+    export open use do perform handle process run empty squash compact seer
 
 # These may also name what is read: get_merge_request, list_comment_threads, pull_request_read.
 nouns: >-

@@ -53,6 +53,8 @@ export function gitPush(command: Command, args: Arguments): void {
   }
   if (refspecs[0]?.text === "tag") command.add("ship", "Pushes a tag");
   for (const { text } of refspecs) pushes(command, text, args);
+  if (args.has("--force", "--force-with-lease") && args.has("--all", "--tags"))
+    command.add("ship", "Force-pushes every branch or tag");
   if (refspecs.length === 0 && !command.has("ship"))
     pushes(command, "HEAD", args);
 }
