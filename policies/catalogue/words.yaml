@@ -27,6 +27,7 @@ tasks:
       - '\b(?:check|lint|dry run|dryrun|release notes|status|(?:ls|list) remote)$'
   installs:
     patterns: ["(?:un|re)?install(?: (?:global|local|system|bin|cli))?"]
+  changing-data: "*seed* *migrat* *backfill* db"
   # Options that point a script at production.
   live-options: --{,env=,environment=,stage=,target=}{prod,production,deploy,publish}
   # After a task runner, these are more likely a task than the program of the same name.
@@ -146,7 +147,13 @@ variables:
   servers: >-
     {,*_}{DATABASE,DB,POSTGRES,POSTGRESQL,MYSQL,MONGO,MONGODB,REDIS,DOCKER}_{URL,URI,HOST}
     PGHOST PGHOSTADDR
-  stages: "{,RAILS_,RACK_,MIX_,APP_,DEPLOY_,FLASK_,DJANGO_}{ENV,ENVIRONMENT,STAGE} AWS_PROFILE"
+  stages: >-
+    {,RAILS_,RACK_,MIX_,APP_,DEPLOY_,FLASK_,DJANGO_,ASPNETCORE_,DOTNET_,DOTENV_}{ENV,ENVIRONMENT,STAGE}
+    AWS_PROFILE SPRING_PROFILES_ACTIVE
+  # These name a file of settings, which has credentials in it.
+  settings: DJANGO_SETTINGS_MODULE KUBECONFIG
+  live-values:
+    patterns: ["(?<![a-z])(?:prod|production|live)(?![a-z])"]
   # The shell sets these to a number.
   numbers:
     words: RANDOM SECONDS UID EUID PPID BASHPID LINENO PIPESTATUS EPOCHSECONDS

@@ -155,6 +155,12 @@ production's variables:
     set -a; . ./.env.production; node a.js
     env $(cat .env.production | xargs) node a.js
     flask --env-file .env.production run
+    NODE_ENV=production npm run db:seed
+    STRIPE_KEY=$STRIPE_LIVE_KEY node a.js
+    DATABASE_URL=$PROD_DATABASE_URL node a.js
+    GOOGLE_APPLICATION_CREDENTIALS=keys/prod.json python a.py
+    DJANGO_SETTINGS_MODULE=shop.settings.production python a.py
+    python manage.py fill --settings=shop.settings.production
     make seed ENV_FILE=.env.production
     npm run seed -- --env-file=.env.production
     php artisan db:show --env=production
@@ -166,6 +172,7 @@ production's variables:
     npx dotenv -e .env.local -- next dev
     ls .env.production
     NODE_ENV=production npm run build
+    API_KEY=products-test npm test
 
 another registry:
   ask: |

@@ -266,7 +266,10 @@ celery:
 
 manage.py, django-admin, django:
   operands: [task]
-  options: { "--settings, --pythonpath": text }
+  options:
+    --settings:
+      { value: text, when: { "*.prod, *.production, *.staging": ship } }
+    --pythonpath: text
   commands:
     test, check, runserver, makemigrations, showmigrations, sqlmigrate, inspectdb, makemessages: run
     compilemessages, startapp, startproject, show_urls, help: run

@@ -105,15 +105,17 @@ function readOption(field: Field, names: string[]): Option {
 /** `-q --depth=` lists a flag, and an option that takes a value. A list of such texts lets entries share one. */
 function readHarmless(field: Field | undefined): [string, Option][] {
   return (field?.oneOrMore() ?? []).flatMap((item) =>
-    splitWords(item.text().replaceAll(",", " ")).map((word): [string, Option] => {
-      if (!/^--?[^-=][^=]*=?$/.test(word)) {
-        throw item.wrong(
-          "List options with spaces between them, and = after one that takes a value, as in -q --depth=. Or write any.",
-        );
-      }
-      const name = word.replace(/=$/, "");
-      return [name, { name, value: name === word ? undefined : "text" }];
-    }),
+    splitWords(item.text().replaceAll(",", " ")).map(
+      (word): [string, Option] => {
+        if (!/^--?[^-=][^=]*=?$/.test(word)) {
+          throw item.wrong(
+            "List options with spaces between them, and = after one that takes a value, as in -q --depth=. Or write any.",
+          );
+        }
+        const name = word.replace(/=$/, "");
+        return [name, { name, value: name === word ? undefined : "text" }];
+      },
+    ),
   );
 }
 

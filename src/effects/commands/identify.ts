@@ -14,7 +14,7 @@ import { mayRead, worksHere } from "./files.ts";
 import { judgeProgram } from "./program.ts";
 import { LAUNCHER, runsScript } from "./scripts.ts";
 import { judgeArguments, runsTask, runsUnlisted } from "./tasks.ts";
-import { setsVariable } from "./variables.ts";
+import { checkNodeStage, setsVariable } from "./variables.ts";
 
 /** A folder of installed programs, as opposed to a project's own scripts. */
 const PROGRAM_FOLDER = /\/(?:s?bin|\.bin|shims|libexec)$/;
@@ -117,6 +117,7 @@ export function judgeCommand(
   command.words = words.slice(at);
   const [name, ...args] = command.words;
   if (!name) return;
+  checkNodeStage(command);
   if (command.line.purpose !== "effects" && name.text.includes("/")) {
     // A pattern for `rm` also applies to `./rm`, whichever folder that is in.
     const text = name.text.slice(name.text.lastIndexOf("/") + 1);

@@ -24,6 +24,9 @@ const ENABLES_CHECK = exactPattern("variables.enabling-checks");
 const SKIPS_CHECK = exactPattern("variables.skipping-checks");
 const NAMES_SERVER = exactPattern("variables.servers");
 const NAMES_STAGE = exactPattern("variables.stages");
+const CHOOSES_SETTINGS = exactPattern("variables.settings");
+const NAMES_LIVE = searchPattern("variables.live-values", "i");
+const CHANGES_DATA = searchPattern("tasks.changing-data", "i");
 const HOLDS_NUMBER = exactPattern("variables.numbers");
 const TOOL_FOLDER = searchPattern("paths.tool-folders");
 /** Bash runs a substitution in an array index whenever it evaluates the text as arithmetic or as a name. */
@@ -68,6 +71,15 @@ export function checkEnvironmentFile(command: Command, word: Value): void {
   command.add("secret", `Runs with the credentials in ${shown(path)}`);
 }
 
+/** Every build sets `NODE_ENV=production`, so it counts only for a task that changes data. */
+export function checkNodeStage(command: Command): void {
+  const isLive = command.assignments.some(({ text }) =>
+    /^NODE_ENV=(?:prod|staging)/.test(text),
+  );
+  if (isLive && command.words.some(({ text }) => CHANGES_DATA.test(text)))
+    command.add("ship", "Changes data with NODE_ENV set for production");
+}
+
 export function setsVariable(
   command: Command,
   name: string,
@@ -87,6 +99,13 @@ export function setsVariable(
     else command.unreadable(says);
   }
   checkEnvironmentFile(command, value);
+  const choosesCredentials =
+    isCredentialName(name) || CHOOSES_SETTINGS.test(name);
+  if (choosesCredentials && NAMES_LIVE.test(value.credential ?? value.text))
+    command.add(
+      "secret",
+      `Runs with production's credentials in ${shown(name)}`,
+    );
   if (/HOST|BIND|ADDR|LISTEN|URLS|SERVER_NAME/.test(name))
     checkListening(command, [value]);
   if (HOLDS_COMMAND.test(name)) command.runsShell(value);
