@@ -22,10 +22,10 @@ async function runHook(args: string[]): Promise<void> {
     );
   }
   const { answerEvent } = await import("./commands/hook/event.ts");
-  await answerEvent(args, (waiting) => {
+  const code = await answerEvent(args, (waiting) => {
     stop = (why) => waiting.abort(why);
   });
-  process.exit(0);
+  process.exit(code);
 }
 
 const INTERACTIVE_FLAGS = [

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Request } from "../../adapters/agent/client/connection.ts";
 import { exchange, openResponse } from "../../adapters/agent/client/http.ts";
+import { PASS_VARIABLE } from "../../adapters/agent/hooks/pass.ts";
 import { SANDBOX_MARKER } from "../../adapters/agent/sandbox/confine.ts";
 import { addressOf } from "../../src/config/address.ts";
 import { readOwnerToken } from "../../src/config/data-folder.ts";
@@ -23,13 +24,18 @@ function allowedAddresses(settings: Settings, savedUrl?: string): string[] {
 const normalized = (url: string) =>
   new URL(url).href.replace("//localhost:", "//127.0.0.1:");
 
-/** Connects with DESK_TOKEN, or else as the local owner. A token from a file goes only to its own desk. */
+/**
+ * Connects as the agent whose hook gave this command a pass, or with DESK_TOKEN, or else as the local
+ * owner. A token from a file goes only to its own desk.
+ */
 export function connectionOfCaller() {
+  const [address, pass] = process.env[PASS_VARIABLE]?.split(" ") ?? [];
+  if (address && pass) return { url: address, token: pass };
   const settings = readSettings();
   const { url, dataDir, token = readOwnerToken(dataDir) } = settings;
   if (!token && process.env[SANDBOX_MARKER]) {
     const message =
-      "This command is in an agent's sandbox, which has no token for the desk. Ask the user to run it.";
+      "This command is in an agent's sandbox, where only `desk add` and `desk ask` reach the desk, and only if the command line itself names them. Ask the user to run it.";
     throw new Refusal("unauthenticated", message);
   }
   if (!token) {

@@ -35,7 +35,7 @@ export const sessionReport = z.strictObject({
   message: optional(z.string().max(20_000)).describe("The last thing it said."),
   listens: optional(z.boolean()).describe("The hook can wake it."),
   awaits: optional(z.string().max(100)).describe(
-    "A hold that it has stopped waiting for. It is told nothing in reply.",
+    "A hold or question that it has stopped waiting for. It is told nothing in reply.",
   ),
 });
 export type SessionReport = z.output<typeof sessionReport>;

@@ -113,6 +113,11 @@ const GIVEN = {
     return (await api.agent.get("/v1/sources/audit/findings")).body.findings[0]
       .id;
   },
+  async "a question at a terminal"() {
+    const question = { title: `Question ${++made}.`, at_terminal: true };
+    return (await api.agent.post("/v1/sources/audit/findings", question)).body
+      .id;
+  },
   async "a grant by the approver"() {
     const path = `/v1/items/${await idOf(call("wiki"))}/actions`;
     await api.approver.post(path, { action: "approve", grant: "1h" });
@@ -164,6 +169,21 @@ const ROUTES = [
   ["GET /v1/calls/{id}", "a hold with approvers", [...READERS, "agent"]],
   ["POST /v1/calls/{id}/cancel", "a hold", ["agent"]],
   ["POST /v1/calls/{id}/outcome", "a used approval", ["agent"], { ok: true }],
+  ["POST /v1/calls/{id}/dialog", "a hold", ["agent"], { step: "open" }],
+  [
+    "POST /v1/sessions",
+    "nothing",
+    AGENTS,
+    { id: "s", state: "working", at: 1 },
+  ],
+  ["POST /v1/sessions/pass", "nothing", AGENTS, { id: "s" }],
+  ["GET /v1/sessions/presence", "nothing", AGENTS],
+  [
+    "POST /v1/sources/{source}/findings/{id}/dialog",
+    "a question at a terminal",
+    ["agent"],
+    { answer: "Yes" },
+  ],
   ["GET /v1/desk", "nothing", PEOPLE],
   ["GET /v1/items/{id}", "a hold with approvers", [...READERS, "agent"]],
   ["GET /v1/items/{id}", "a finding", ["manager", "requester"]],

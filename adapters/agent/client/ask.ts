@@ -33,6 +33,10 @@ export interface CallRequest {
    */
   hands_over?: boolean;
   takes_over?: boolean;
+  /** For a hook: a person is at the session, so the card waits 30 seconds before it goes to chat. */
+  at_terminal?: boolean;
+  /** For a hook: the agent's own rules ask about the call, so it is held even if the policy allows it. */
+  prompted?: boolean;
 }
 
 export interface AskOptions {
@@ -45,6 +49,8 @@ export interface AskOptions {
   onPending?: (answer: Answer) => void;
   /** Sent with every request for this call, so that a lost response does not lose the approval. */
   idempotencyKey?: string;
+  /** Asks about this hold only, and never opens another. */
+  hold?: string;
 }
 
 /** How long after the end of the wait the last response may arrive. */
@@ -81,14 +87,14 @@ export async function ask(
       headers: { "idempotency-key": idempotencyKey },
       timeoutMs: Math.min(pollMs + REQUEST_TIMEOUT_MS, left + GRACE_MS),
       // The first request is never aborted, because its response has the id of the hold to cancel.
-      signal: hold ? signal : undefined,
+      signal: pollMs ? signal : undefined,
     });
     return readAnswer(connection, reply, hold);
   }
 
-  const first = await post().catch((error) => {
+  const first = await post(options.hold).catch((error) => {
     const code = networkCodeOf(error);
-    if (code === "ECONNRESET" || code === "EPIPE") return post();
+    if (code === "ECONNRESET" || code === "EPIPE") return post(options.hold);
     throw error;
   });
   const hold = first.execution_id;

@@ -1,5 +1,6 @@
 // Requests about holds that are already on the desk.
 import type { Workspace } from "../../../src/calls/call.ts";
+import type { DialogStep } from "../../../src/holds/dialog.ts";
 import { messageOf } from "../../../src/refusal.ts";
 import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
@@ -42,6 +43,26 @@ async function postWithRetries(desk: Connection, path: string, body: object) {
 
 export async function cancelHold(connection: Connection, id: string) {
   await postWithRetries(connection, `${holdPath(id)}/cancel`, {});
+}
+
+/** What the desk says about a hold's dialog. `needs_others` means that the agent's person cannot approve it alone. */
+interface DialogStatus {
+  is_open: boolean;
+  needs_others: boolean;
+  is_away: boolean;
+  approvers: string;
+  quorum: number;
+  why: string;
+}
+
+export async function reportDialog(
+  connection: Connection,
+  id: string,
+  step: DialogStep,
+) {
+  const path = `${holdPath(id)}/dialog`;
+  const reply = await postWithRetries(connection, path, { step });
+  return reply.body as unknown as DialogStatus;
 }
 
 /** Cancels a hold for a caller that is leaving, so a failure is only printed. */

@@ -1,3 +1,4 @@
+import { shorten } from "../../../src/text/shorten.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import type { Connection, Request } from "./connection.ts";
 import {
@@ -12,6 +13,13 @@ import { pollWhileOpen } from "./wait.ts";
 export interface Question extends Addition {
   /** By default, a source of the caller's own that holds only questions. */
   source?: string;
+  /** For a hook: the terminal shows it too, so its card waits 30 seconds. */
+  at_terminal?: boolean;
+}
+
+export interface QuestionRef {
+  id: string;
+  source: string;
 }
 
 /** How a question ended. Only `answered` has an `answer`. */
@@ -33,7 +41,7 @@ interface QuestionWait {
   waitMs: number;
   /** Stops the wait, which then throws the signal's reason. The question stays on the desk. */
   signal?: AbortSignal;
-  onPosted?: (finding: FindingStatus) => void;
+  onPosted?: (question: QuestionRef) => void;
 }
 
 function statusOf({
@@ -125,7 +133,7 @@ export async function askQuestion(
     path: findingsPath(source),
     body: { ...question, at_once: true },
   });
-  if (isOpen(first)) wait.onPosted?.(first);
+  if (isOpen(first)) wait.onPosted?.({ id: first.id, source });
   return awaitAnswer(connection, first, { ...question, source }, wait);
 }
 
@@ -144,8 +152,19 @@ export async function resumeQuestion(
 /** Ends a question, so that asking it again needs a new answer, even with the same key. */
 export async function withdrawQuestion(
   connection: Connection,
-  { id, source }: QuestionResult,
+  { id, source }: QuestionRef,
 ): Promise<void> {
   const path = `${questionPath(source, id)}/withdraw`;
   await send(connection, { method: "POST", path, body: {} });
+}
+
+/** Records what the person answered in the agent's own dialog. */
+export async function answerQuestion(
+  connection: Connection,
+  { id, source }: QuestionRef,
+  answer: string,
+): Promise<void> {
+  const path = `${questionPath(source, id)}/dialog`;
+  const body = { answer: shorten(answer, 2000) };
+  await send(connection, { method: "POST", path, body });
 }

@@ -5,7 +5,7 @@ import { isTransient } from "./http.ts";
 /** In seconds. A coding agent gives up on a hook after 600, and then runs the tool. */
 export const HOOK_WAIT = "540";
 /** Short enough that a load balancer in between does not close the request. */
-const MAX_LONG_POLL_MS = 25 * SECOND;
+export const MAX_LONG_POLL_MS = 25 * SECOND;
 const MIN_POLL_INTERVAL_MS = SECOND / 2;
 
 /** Parses seconds, or a time such as `90m` or `8h`, into milliseconds. */

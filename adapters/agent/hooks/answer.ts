@@ -1,45 +1,26 @@
 // Answers one hook event, in the same way for every coding agent.
-import { messageOf, Refusal } from "../../../src/refusal.ts";
-import { advise, explain, isApproved, mayRun } from "../client/answer.ts";
-import { type AskOptions, ask } from "../client/ask.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import { ask, newIdempotencyKey } from "../client/ask.ts";
 import type { Connection } from "../client/connection.ts";
-import { reportOutcome, sendOutcome } from "../client/holds.ts";
-import { approverNote } from "../client/note.ts";
-import { askQuestion, withdrawQuestion } from "../client/question.ts";
-import { adviceOn, type Running } from "../sandbox/advice.ts";
-import { noteYes, voidTicket } from "../sandbox/ticket.ts";
-import { isInProject } from "../workspace.ts";
+import { askAbout, prepare, replyToAnswer } from "./call.ts";
 import type {
   CallStep,
-  CodingAgent,
-  Dialog,
   HookEvent,
-  HookMode,
-  OutcomeStep,
   Reply,
+  SessionStep,
   Step,
 } from "./coding-agent.ts";
-import { inputOf, textIn } from "./events.ts";
-import { prepareCall } from "./prepare-call.ts";
-import { noteIfBypassed } from "./routes.ts";
-import { sessionSummary } from "./session-summary.ts";
-import type { LocalSetup } from "./shell-call.ts";
-import type { HookState } from "./state.ts";
-
-export interface HookOptions extends HookMode, AskOptions {
-  agent: CodingAgent;
-  connection: Connection;
-  state: HookState;
-  local?: LocalSetup;
-}
+import { dialogsOf, remember } from "./dialogs.ts";
+import { type HookOptions, reply } from "./options.ts";
+import { forgetUses, replyToOutcome } from "./outcome.ts";
+import { replyToPrompt } from "./prompt.ts";
+import { replyToQuestions } from "./questions.ts";
+import { offerDialog, passOnAnswer } from "./terminal.ts";
+import { replyToSession } from "./turns.ts";
 
 /** `desk doctor` sets this field on its test event, and looks for `TEST_CALL_ANSWERED` in the reply. */
 export const TEST_CALL_FIELD = "desk_doctor";
 export const TEST_CALL_ANSWERED = "The desk answered this test call.";
-
-function reply(type: Reply["type"], text: string, input?: object): Reply {
-  return { type, text: `Decision Desk: ${text}`, input };
-}
 
 /** Sends the call as already expired, so that the desk rejects it where it would post a card. */
 async function replyToTestCall({ call }: CallStep, connection: Connection) {
@@ -52,151 +33,96 @@ async function replyToTestCall({ call }: CallStep, connection: Connection) {
   return reply("deny", TEST_CALL_ANSWERED);
 }
 
-async function replyToDialog(
-  dialog: Dialog,
-  { connection, signal }: HookOptions,
-  deadline: number,
-): Promise<Reply> {
-  const wait = { waitMs: Math.max(deadline - Date.now(), 0), signal };
-  const results = await Promise.all(
-    dialog.questions.map((one) => askQuestion(connection, one, wait)),
-  );
-  // The model gets each answer once. While any question is open, the answers are kept for the repeat.
-  const answered = results.filter(({ status }) => status === "answered");
-  const isAnyOpen = results.some(({ status }) => status === "timed_out");
-  if (!isAnyOpen)
-    await Promise.all(answered.map((one) => withdrawQuestion(connection, one)));
-  const text = results
-    .map(({ status, message }) =>
-      isAnyOpen && status === "answered"
-        ? "Answered. You get this answer when you ask again."
-        : message,
-    )
-    .join("\n");
-  const input =
-    answered.length === results.length
-      ? dialog.answered(results)
-      : "Carry on with work that does not depend on it. To get any answer that you have not seen, ask again in the same words.";
-  return typeof input === "string"
-    ? reply("deny", `${text}\n${input}`)
-    : reply("allow", text, input);
-}
-
-const runningKey = (key: string) => `${key}-running`;
-
 async function replyToCall(
   step: CallStep,
   event: HookEvent,
-  options: HookOptions,
-) {
-  const { connection, state } = options;
-  const deadline = Date.now() + options.waitMs;
-  const { workspace, release } = await prepareCall(step, options);
-  const accepts_edits = step.applyEdits && true;
-  const call = { ...step.call, workspace, accepts_edits };
-  const answer = await ask(connection, call, options);
-  if (!mayRun(answer)) return reply("deny", advise(answer));
-
-  async function refuse(detail: string) {
-    await reportOutcome(connection, answer, { ok: false, detail });
-    return reply("deny", detail);
-  }
-  let input: object | undefined;
-  try {
-    input = answer.edits ? step.applyEdits?.(answer.edits) : step.input;
-  } catch (error) {
-    return refuse(
-      `The approver's edit cannot be made, so the call did not run. ${messageOf(error)}`,
+  given: HookOptions,
+): Promise<Reply | undefined> {
+  const { use, questions } = step;
+  // A question's dialog has no yes, and a yes on its card would not answer it.
+  const isQuestion = questions && !questions.approvedInput;
+  const terminal = isQuestion ? undefined : step.terminal;
+  const deadline = Date.now() + given.waitMs;
+  const options = { ...given, idempotencyKey: newIdempotencyKey() };
+  const prepared = await prepare(step, event, options);
+  const atOnce = { ...options, waitMs: 0, onWait: undefined };
+  let answer =
+    terminal && (await askAbout(prepared, atOnce, { at_terminal: true }));
+  if (use && terminal && answer?.status === "pending_approval") {
+    const offer = await offerDialog(
+      prepared,
+      answer,
+      { use, terminal },
+      options,
     );
-  }
-  let released: Awaited<ReturnType<NonNullable<typeof release>>>;
-  try {
-    const isYes = answer.status === "approved" && !answer.by_grant;
-    if (isYes && options.local) noteYes();
-    const edited = answer.edits && textIn({ ...input }, "command");
-    released = await release?.(edited ?? step.shell?.command ?? "", isYes);
-  } catch (error) {
-    return refuse(`The command did not run. ${messageOf(error)}`);
-  }
-  const command = released?.rewritten;
-  const confined = command
-    ? { ...(input ?? inputOf(event)), command }
-    : undefined;
-
-  const skipsPrompt = isApproved(answer) || options.unattended;
-  try {
-    const hold = answer.execution_id;
-    const key = (hold || released) && step.outcomeKey(confined ?? input);
-    if (key && hold) await state.put(key, hold);
-    if (key && released)
-      await state.put(runningKey(key), JSON.stringify(released.running));
-    if (skipsPrompt && step.promptKey)
-      await state.put(step.promptKey, "waived");
-  } catch (error) {
-    // The approval is already used, so a failure to save state must not refuse the call.
-    console.error(`The outcome will not be reported: ${messageOf(error)}`);
-  }
-  if (step.dialog) {
-    input = isApproved(answer) ? step.dialog.approvedInput : undefined;
-    if (!input) return replyToDialog(step.dialog, options, deadline);
-  }
-  const sandbox = released && { confined, ticket: released.running.ticket };
-  if (!skipsPrompt && !step.input)
-    return sandbox && { ...reply("pass", explain(answer)), ...sandbox };
-  const note = approverNote(answer);
-  return { ...reply("allow", explain(answer), input), note, ...sandbox };
-}
-
-async function replyToOutcome(step: OutcomeStep, options: HookOptions) {
-  const { connection, state } = options;
-  const { key, outcome, printed } = step;
-  if (!key) return undefined;
-  const hold = await state.take(key);
-  if (hold && outcome) {
-    await sendOutcome(connection, hold, outcome).catch((error) => {
-      // A conflict means that an MCP proxy behind the hook reported it first.
-      if (error.code !== "conflict") throw error;
+    if (offer) return offer;
+    answer = await askAbout(prepared, {
+      ...options,
+      hold: answer.execution_id,
     });
   }
-  const isConfined = options.local?.sandbox && !step.isStillRunning;
-  const stored = isConfined && (await state.take(runningKey(key)));
-  if (!stored) return undefined;
-  const running: Running = JSON.parse(stored);
-  if (outcome?.ok) noteIfBypassed(running.ticket);
-  voidTicket(running.ticket);
-  const text = printed && adviceOn(running, printed.text, printed.hasFailed);
-  return text ? ({ type: "context", text } as const) : undefined;
+  answer ??= await askAbout(prepared, options);
+  const result = await replyToAnswer(prepared, answer, options);
+  if (result.type === "deny") return result;
+
+  const isYes = answer.status === "approved" && !answer.by_grant;
+  // An HTTP hook is not asked about prompts, and must not keep the unmasked input in Redis.
+  if (use && isYes && !questions && options.self) {
+    const input = result.confined ?? result.input ?? use.input;
+    await remember({ ...use, input }, { stage: "waived" }, options).catch(
+      () => {},
+    );
+  }
+  // At a terminal the agent shows its questions, and they reach the desk with its prompt.
+  if (questions && !result.input) {
+    if (step.terminal || !options.unattended) return undefined;
+    const waitMs = Math.max(deadline - Date.now(), 0);
+    return replyToQuestions(step, questions, { ...options, waitMs });
+  }
+  const isSilent = result.type === "pass" && !result.confined && !result.ticket;
+  return isSilent ? undefined : result;
+}
+
+const stuckKey = (session: string) => `${session}-main-stuck`;
+
+/** No event says that a stuck session has gone on, so its next tool's outcome does. */
+async function replyToStuck(step: SessionStep, options: HookOptions) {
+  const dialogs = await dialogsOf(options, step.id);
+  const isOnDesk = dialogs.some(
+    ({ stage, hold, questions }) => stage === "shown" && (hold ?? questions),
+  );
+  if (isOnDesk) return undefined;
+  await options.state.put(stuckKey(step.id), "yes");
+  return replyToSession(step, options);
 }
 
 /** With no reply, the agent's own permission rules decide. */
 async function replyTo(step: Step, event: HookEvent, options: HookOptions) {
-  const { connection, state } = options;
   switch (step.type) {
     case "call":
       return event[TEST_CALL_FIELD] === true
-        ? replyToTestCall(step, connection)
+        ? replyToTestCall(step, options.connection)
         : replyToCall(step, event, options);
     case "prompt":
-      if (!(await state.take(step.key))) return undefined;
-      return reply("allow", "The desk has already released this call.");
-    case "start": {
-      const own = step.workspace;
-      // An HTTP hook runs at the desk, which cannot read the agent's checkouts.
-      const isSameProject = (root: string) =>
-        root === own?.root ||
-        (own !== undefined && !options.workspace && isInProject(root, own));
-      const text = await sessionSummary(connection, isSameProject);
+      return replyToPrompt(step, event, options);
+    case "answered":
+      return passOnAnswer(step.use, step.isYes, options);
+    case "outcome": {
+      const result = await replyToOutcome(step, options);
+      const id = String(event.session_id);
+      if (!(await options.state.take(stuckKey(id)))) return result;
+      const working = { type: "session", id, state: "working" } as const;
+      const news = await replyToSession(working, options).catch(() => {});
+      const text = [result?.text, news?.text].filter(Boolean).join("\n");
       return text ? ({ type: "context", text } as const) : undefined;
     }
-    case "outcome":
-      return replyToOutcome(step, options);
     case "end":
-      for (const key of await state.keys()) {
-        const value = key.startsWith(step.keyPrefix) && (await state.take(key));
-        if (value && key.endsWith(runningKey("")))
-          voidTicket(JSON.parse(value).ticket);
-      }
-      return undefined;
+      await forgetUses(step.keyPrefix, options);
+      return step.session && replyToSession(step.session, options);
+    case "session":
+      return step.state === "stuck"
+        ? replyToStuck(step, options)
+        : replyToSession(step, options);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Workspace } from "../../../src/calls/call.ts";
 import type { Edit } from "../../../src/calls/edit.ts";
 import type { Plan } from "../../../src/calls/plan.ts";
 import type { Check } from "../../../src/config/check.ts";
+import type { SessionReport } from "../../../src/sessions/session.ts";
 import type { CallRequest } from "../client/ask.ts";
 import type { Outcome } from "../client/outcome.ts";
 import type { Question } from "../client/question.ts";
@@ -15,6 +16,8 @@ export interface CodingAgent {
   title: string;
   /** The connector that the policy sees for the agent's built-in tools. */
   connector: string;
+  /** With a session's id after it, this resumes that session. */
+  resumeCommand: string;
   /** The event that the agent sends before it reads a file. It serves as a harmless test call. */
   readFileEvent(path: string): HookEvent;
   /** Undefined for an event that does not concern the desk. Throws when in doubt. */
@@ -30,8 +33,10 @@ export interface CodingAgent {
 export type HookEvent = Record<string, unknown>;
 
 export interface HookMode {
-  /** Nobody is at the terminal, so allowed calls skip the agent's own prompts. */
+  /** Allowed calls skip the agent's own prompts. */
   unattended: boolean;
+  /** The agent runs this copy of the hook in the background, to be woken by it. */
+  listens?: boolean;
   /** Set for an HTTP hook, which does not run on the agent's machine. */
   workspace?: Workspace;
 }
@@ -39,16 +44,61 @@ export interface HookMode {
 /** What the hook must do for an event. Keys tie the events of one tool use together (see state.ts). */
 export type Step =
   | CallStep
-  /** The agent is about to show its own permission prompt. */
-  | { type: "prompt"; key: string }
+  | PromptStep
+  /** The person has answered a prompt, and the agent says so. */
+  | { type: "answered"; use: ToolUse; isYes: boolean }
   | OutcomeStep
   /** A turn or session has ended, so no outcome will come for keys with this prefix. */
-  | { type: "end"; keyPrefix: string }
-  | { type: "start"; workspace?: Workspace };
+  | { type: "end"; keyPrefix: string; session?: SessionStep }
+  | SessionStep;
+
+export interface SessionStep extends Pick<SessionReport, "id" | "state"> {
+  type: "session";
+  workspace?: Workspace;
+  /** The last thing that the agent said. */
+  message?: string;
+  /** The hook may wait for news, and can then wake the session. */
+  listens?: boolean;
+}
+
+/** What the events of one tool use have in common. */
+export interface ToolUse {
+  /** The start of the keys that last as long as its turn. */
+  prefix: string;
+  /** Not every event has one. */
+  id?: string;
+  tool: string;
+  input: object;
+}
+
+/** Set if a person is at the session, and the agent can show a dialog while the hook waits for the desk. */
+export interface Terminal {
+  /** Whether nothing but the person and this hook could answer a dialog. */
+  isOnlyForPerson(): boolean;
+  isShown(): Promise<boolean>;
+  /** Returns a function that looks for signs of the person's answer. */
+  watch(toolUse?: string): () => "yes" | "no" | undefined;
+}
+
+/** The agent is about to show a permission prompt or a question. */
+export interface PromptStep {
+  type: "prompt";
+  use: ToolUse;
+  /** The call's `promptKey`. */
+  key?: string;
+  /** Missing if the prompt cannot go to the desk. */
+  call?: CallStep;
+  terminal?: Terminal;
+}
 
 export interface OutcomeStep {
   type: "outcome";
   key?: string;
+  use?: ToolUse;
+  /** For a tool that asks questions: what the person answered to each. */
+  answers?: (string | undefined)[];
+  /** The event does not show that the call ran: the agent or its person may have refused it. */
+  mayBeRefusal?: boolean;
   /** Missing if the agent does not know how the call ended. */
   outcome?: Outcome;
   /** What a shell command printed. `hasFailed` is missing if the agent does not say. */
@@ -90,23 +140,30 @@ export interface CallStep {
   input?: object;
   /** Returns the tool's input with an approver's edits, or throws. Missing if the call takes no edits. */
   applyEdits?: (edits: Edit[]) => object;
-  dialog?: Dialog;
+  use?: ToolUse;
+  terminal?: Terminal;
+  questions?: Questions;
   shell?: ShellCommand;
 }
 
 /** The questions that a tool would ask the person at the terminal. */
-export interface Dialog {
-  questions: Question[];
-  /** If set, a person's approval of the call answers the dialog, and the tool runs with this input. */
+export interface Questions {
+  all: Question[];
+  /** If set, a person's approval of the call answers them, and the tool runs with this input. */
   approvedInput?: object;
   /** Returns the tool's input with the answers in it, or a sentence that refuses the call. */
   answered(answers: { choice?: string; note?: string }[]): object | string;
 }
 
 export interface Reply {
-  /** With `pass`, the agent's own permission rules decide. `context` is only text for the model. */
-  type: "allow" | "deny" | "pass" | "context";
+  /**
+   * With `pass`, the agent's own permission rules decide, and with `ask` the person at the terminal.
+   * The last three are text for the model: beside other input, to go on with a turn, or to start one.
+   */
+  type: "allow" | "deny" | "pass" | "ask" | "context" | "continue" | "wake";
   text: string;
+  /** With a deny: text for the person at the terminal. */
+  notice?: string;
   /** With an allow: the input to run in place of the model's. The model must then be shown `text`. */
   input?: object;
   /** The input with its command rewritten for the sandbox. It outranks `input`, and the model need not be told. */

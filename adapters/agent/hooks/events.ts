@@ -4,7 +4,7 @@ import { type Edit, withEdits } from "../../../src/calls/edit.ts";
 import { isObject } from "../../../src/input/json.ts";
 import { Refusal } from "../../../src/refusal.ts";
 import type { CallRequest } from "../client/ask.ts";
-import type { HookEvent, ShellCommand } from "./coding-agent.ts";
+import type { HookEvent, SessionStep, ShellCommand } from "./coding-agent.ts";
 import { withoutRunner } from "./routes.ts";
 
 export function textIn(event: HookEvent, field: string): string | undefined {
@@ -116,3 +116,24 @@ export function hashOf(...values: unknown[]): string {
   const { hash } = process.getBuiltinModule("node:crypto");
   return hash("sha256", JSON.stringify(values)).slice(0, 32);
 }
+
+/** `message` is the event's field that has the agent's last words. */
+export function sessionStep(
+  event: HookEvent,
+  state: SessionStep["state"],
+  workspace?: Workspace,
+  message = "last_assistant_message",
+): SessionStep {
+  const id = textIn(event, "session_id") ?? "unnamed";
+  return {
+    type: "session",
+    id,
+    state,
+    workspace,
+    message: textIn(event, message),
+  };
+}
+
+/** If an output has this field, the hook prints its text on standard error, and exits with `WAKE_EXIT_CODE`. */
+export const WAKE_FIELD = "desk_wake";
+export const WAKE_EXIT_CODE = 75;

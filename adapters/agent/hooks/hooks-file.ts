@@ -10,7 +10,7 @@ import { withItem, withoutValue } from "./json-edits.ts";
 export interface HooksFormat {
   /** As in `desk hook NAME`. */
   name: string;
-  /** The hook's entry for each event. The first event is the one before a tool call. */
+  /** The hook's entry, or entries, for each event. The first event is the one before a tool call. */
   handlers(command: string, timeoutSeconds: number): Record<string, object>;
   allowsComments?: boolean;
 }
@@ -105,15 +105,15 @@ export function withHandlers(
   let text = original.trim() ? original : "{}\n";
   checkSettings(format, file, text);
   for (const event of eventsOf(format)) {
-    const handler = handlers[event];
-    const group = { matcher: "*", hooks: handler ? [handler] : [] };
+    const group = { matcher: "*", hooks: [handlers[event] || []].flat() };
+    const isWanted = group.hooks.length > 0;
     const isAsWanted = () =>
       isDeepStrictEqual(ourHandlers(format, text, event), group.hooks) &&
-      (!handler ||
+      (!isWanted ||
         groupsIn(text, event).some((one) => isDeepStrictEqual(one, group)));
     if (isAsWanted()) continue;
     text = withoutOurs(format, text, event);
-    if (handler) text = withItem(text, ["hooks", event], group);
+    if (isWanted) text = withItem(text, ["hooks", event], group);
     else if (groupsIn(text, event).length === 0)
       text = withoutValue(text, ["hooks", event]);
     // With a duplicate key, the edit changes the first but a parser takes the last.
@@ -134,7 +134,7 @@ export function hooksFileEditor(format: HooksFormat): SettingsEditor {
     withCopy(file, text, source) {
       const entries = events.map((event) => [
         event,
-        ourHandlers(format, source, event)[0],
+        ourHandlers(format, source, event),
       ]);
       return withHandlers(format, file, text, Object.fromEntries(entries));
     },

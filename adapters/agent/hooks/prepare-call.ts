@@ -1,9 +1,9 @@
 // Adds to a call what only the agent's machine knows.
 import type { Workspace } from "../../../src/calls/call.ts";
 import { withRepository } from "../workspace.ts";
-import type { HookOptions } from "./answer.ts";
 import type { CallStep } from "./coding-agent.ts";
 import { factsOfPathsIn } from "./links.ts";
+import type { HookOptions } from "./options.ts";
 import { ownProcessesIn } from "./processes.ts";
 import { prepareShellCall } from "./shell-call.ts";
 

@@ -1,4 +1,5 @@
-// The text that tells a new session about the agent's open holds and the answers to its findings.
+// The text that tells a new session how to reach a person, and about the agent's open holds and the
+// answers to its findings.
 import type { Workspace } from "../../../src/calls/call.ts";
 import { type Edit, withoutEdits } from "../../../src/calls/edit.ts";
 import { shorten } from "../../../src/text/shorten.ts";
@@ -6,6 +7,8 @@ import type { Connection } from "../client/connection.ts";
 import { type FindingStatus, findingsPath } from "../client/findings.ts";
 import { holdPath, listHolds, type OpenHold } from "../client/holds.ts";
 import { getList, send } from "../client/http.ts";
+import { shellLine } from "../shell-words.ts";
+import { deskOnPath } from "./pass.ts";
 
 // Two lists of this size stay under the 10,000 characters that an agent accepts from a hook.
 const MAX_ROWS = 10;
@@ -53,13 +56,29 @@ async function describeAnswer(connection: Connection, path: string) {
   return `${title} was ${body.status}${by}${chose}${note}`;
 }
 
-/** Covers the items of the session's project, and those that name no project. Empty if there are none. */
+/** `self` is the hook's own command, whose program serves if there is no `desk` on the PATH. */
+export function howToAsk([, program]: string[] = []): string {
+  const desk = !program || deskOnPath() ? "desk" : shellLine([program]);
+  return [
+    `Decision Desk: for a judgment call that a person should see but that need not stop you, run \`${desk} add "TITLE" --detail "WHAT YOU CHOSE AND WHY"\` and carry on.`,
+    `If you cannot go on without an answer, run \`${desk} ask "QUESTION" --option A --option B --wait 90\`, which waits and prints it.`,
+    "An answer that comes later reaches this session, or the next one in this project. Use neither for what you can decide yourself.",
+  ].join("\n");
+}
+
+/** Covers the items of the session's project, and those that name no project, except those it has been `told` of. */
 export async function sessionSummary(
   connection: Connection,
   isSameProject: (root: string) => boolean,
+  told: string[],
 ): Promise<string> {
-  const isRelevant = ({ workspace }: { workspace?: Workspace }) =>
-    !workspace || isSameProject(workspace.root);
+  const isRelevant = ({
+    id,
+    workspace,
+  }: {
+    id: string;
+    workspace?: Workspace;
+  }) => !told.includes(id) && (!workspace || isSameProject(workspace.root));
   const rank = ({ status }: OpenHold) => (status === "approved" ? 0 : 1);
   const [holds, findings] = await Promise.all([
     listHolds(connection),

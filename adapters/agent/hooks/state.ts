@@ -2,12 +2,14 @@
 // report a tool's outcome to, is stored in between under a key that both events can compute.
 import { userFolder } from "../../../src/config/user-folder.ts";
 import { DAY } from "../../../src/time/duration.ts";
+import { writeWhole } from "../whole-file.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
 
 export interface HookState {
   put(key: string, value: string): Promise<void>;
+  get(key: string): Promise<string | undefined>;
   /** Returns the value and deletes it. */
   take(key: string): Promise<string | undefined>;
   keys(): Promise<string[]>;
@@ -32,13 +34,20 @@ function deleteExpired(): void {
 export const stateInFiles: HookState = {
   async put(key, value) {
     fs.mkdirSync(folder(), { recursive: true, mode: 0o700 });
-    fs.writeFileSync(fileOf(key), value);
+    writeWhole(fileOf(key), value);
     deleteExpired();
   },
+  async get(key) {
+    try {
+      return fs.readFileSync(fileOf(key), "utf8");
+    } catch (error) {
+      if (Object(error).code === "ENOENT") return undefined;
+      throw error;
+    }
+  },
   async take(key) {
-    if (!fs.existsSync(fileOf(key))) return undefined;
-    const value = fs.readFileSync(fileOf(key), "utf8");
-    fs.rmSync(fileOf(key), { force: true });
+    const value = await this.get(key);
+    if (value !== undefined) fs.rmSync(fileOf(key), { force: true });
     return value;
   },
   async keys() {

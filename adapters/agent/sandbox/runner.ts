@@ -59,6 +59,7 @@ obey_ticket() {
   fi
   . "$ticket"
   : >"$ticket"
+  eval "$first"
   obey "$command"
 }
 

@@ -65,6 +65,12 @@ export function voidTicket(name: string): void {
   if (entryAt(ticketFile(name))?.size) fs.truncateSync(ticketFile(name));
 }
 
+/** Adds a line of shell script that runs outside the sandbox, just before the ticket's own command. */
+export function addToTicket(name: string, line: string): void {
+  const text = `first=$first${shellQuoted(`${line}\n`)}\n`;
+  fs.appendFileSync(ticketFile(name), text);
+}
+
 function deleteOld(): void {
   const stamp = sandboxFolder("last-cleaned");
   if (Math.abs(Date.now() - (entryAt(stamp)?.mtimeMs ?? 0)) < MINUTE) return;
@@ -184,6 +190,7 @@ export function writeTicket(ticket: Ticket): void {
     ...Object.entries(ticket.variables).map(
       ([key, value]) => `${key}=${shellQuoted(value)}`,
     ),
+    "first=",
     `shims=${shellQuoted(shims)}`,
     `confine() { ${confine} "$@"; }`,
     `run() { ${run} "$@"; }`,

@@ -40,6 +40,7 @@ function stateInRedis(
         .pexpire(key, HOOK_STATE_TTL_MS)
         .exec();
     },
+    get: async (name) => (await redis.hget(key, name)) ?? undefined,
     async take(name) {
       const value = await redis.hget(key, name);
       return value && (await redis.hdel(key, name)) ? value : undefined;

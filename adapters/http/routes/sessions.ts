@@ -3,10 +3,12 @@
 import { z } from "zod";
 import { DIALOG_STEPS } from "../../../src/holds/dialog.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
+import { asAgent } from "../../../src/operations/access/identify.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { reportDialog } from "../../../src/operations/holds/dialog.ts";
 import { createPass } from "../../../src/operations/sessions/pass.ts";
 import { reportSession } from "../../../src/operations/sessions/report.ts";
+import { isAway } from "../../../src/operations/sessions/store.ts";
 import { sessionReport } from "../../../src/sessions/session.ts";
 import type { Api } from "../api.ts";
 import { untilNews, waitQuery } from "../waiting.ts";
@@ -44,10 +46,23 @@ export function sessionRoutes(api: Api, context: Context, tail: Tail): void {
     },
     handler: async ({ actor, body, query }, reply) => {
       const wait = { context, tail, reply, seconds: query.wait };
-      const { news, isListening, away } = await untilNews(wait, () =>
+      const { news, isListening } = await untilNews(wait, () =>
         reportSession(context, actor, body),
       );
-      return { news, is_listening: isListening, is_away: away };
+      return { news, is_listening: isListening };
+    },
+  });
+
+  api.get("/v1/sessions/presence", {
+    schema: {
+      summary: "For `desk hook`: whether this agent's person is away",
+      description,
+    },
+    handler: async ({ actor }) => {
+      const agent = await asAgent(context, actor);
+      return {
+        is_away: await isAway(context.ledger, context.now(), agent.for),
+      };
     },
   });
 

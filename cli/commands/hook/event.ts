@@ -3,13 +3,16 @@
 import { connectionFrom } from "../../../adapters/agent/client/connection.ts";
 import { withdraw } from "../../../adapters/agent/client/holds.ts";
 import { HOOK_WAIT, parseWait } from "../../../adapters/agent/client/wait.ts";
+import { outputFor } from "../../../adapters/agent/hooks/answer.ts";
 import {
-  type HookOptions,
-  outputFor,
-} from "../../../adapters/agent/hooks/answer.ts";
+  WAKE_EXIT_CODE,
+  WAKE_FIELD,
+} from "../../../adapters/agent/hooks/events.ts";
+import type { HookOptions } from "../../../adapters/agent/hooks/options.ts";
 import { agentNamed } from "../../../adapters/agent/hooks/registry.ts";
 import type { LocalSetup } from "../../../adapters/agent/hooks/shell-call.ts";
 import { stateInFiles } from "../../../adapters/agent/hooks/state.ts";
+import { claim } from "../../../adapters/agent/hooks/terminal.ts";
 import { objectIn } from "../../../src/input/json.ts";
 import { messageOf, Refusal } from "../../../src/refusal.ts";
 import { SECOND } from "../../../src/time/duration.ts";
@@ -19,12 +22,15 @@ const fs = process.getBuiltinModule("node:fs");
 
 const INPUT_TIMEOUT_MS = 10 * SECOND;
 const PARENT_PID = process.ppid;
+const SELF = [process.execPath, ...process.argv.slice(1)];
 
 const OPTIONS = {
   wait: { type: "string", default: HOOK_WAIT },
   unattended: { type: "boolean", default: false },
   credentials: { type: "string" },
+  listen: { type: "boolean", default: false },
   withdraw: { type: "string" },
+  claim: { type: "string" },
 } as const;
 
 const reinstall = (agent: string) =>
@@ -108,10 +114,9 @@ function abortWhenAgentExits(stop: AbortController): void {
  */
 function withdrawIfKilled(hold: string): void {
   const { spawn } = process.getBuiltinModule("node:child_process");
-  const command = [process.execPath, ...process.argv.slice(1)];
   const shell = spawn(
     "/bin/sh",
-    ["-c", 'read _; exec "$@"', "sh", ...command, `--withdraw=${hold}`],
+    ["-c", 'read _; exec "$@"', "sh", ...SELF, `--withdraw=${hold}`],
     { detached: true, stdio: ["pipe", "ignore", "ignore"] },
   );
   shell.on("error", () => {}).unref();
@@ -119,13 +124,13 @@ function withdrawIfKilled(hold: string): void {
 }
 
 /**
- * `onHeld` is called if the call is held. The caller must then stop the hook through `stop`, so
- * that the hold is withdrawn.
+ * `onHeld` is called as a long wait begins. The caller must then stop the hook through `stop`, so
+ * that a hold is withdrawn. The result is the exit code.
  */
 export async function answerEvent(
   args: string[],
   onHeld: (stop: AbortController) => void,
-): Promise<void> {
+): Promise<number> {
   const { values: flags, positionals } = process
     .getBuiltinModule("node:util")
     .parseArgs({ args, options: OPTIONS, allowPositionals: true });
@@ -135,7 +140,7 @@ export async function answerEvent(
     flags.credentials,
     agent.name,
   );
-  if (flags.withdraw) return withdraw(connection, flags.withdraw);
+  if (flags.withdraw) return withdraw(connection, flags.withdraw).then(() => 0);
 
   const stop = new AbortController();
   let isHeld = false;
@@ -147,30 +152,40 @@ export async function answerEvent(
     await own.startOwnDesk(connection.url, autostart);
     return true;
   }
-  const output = await answerInput(await readInput(agent.title), {
+  const options: HookOptions = {
     agent,
+    self: SELF,
+    listens: flags.listen,
     waitMs,
     unattended: flags.unattended,
     connection: { ...connection, startDesk },
     state: stateInFiles,
     local: sandbox === undefined ? undefined : localSetup(agent.name, sandbox),
     signal: stop.signal,
-    onPending({ execution_id: hold }) {
+    onWait(hold) {
+      if (hold) withdrawIfKilled(hold);
+      if (isHeld) return;
       isHeld = true;
       onHeld(stop);
       abortWhenAgentExits(stop);
-      if (hold) withdrawIfKilled(hold);
     },
-  }).catch((error) => {
+  };
+  if (flags.claim) return claim(flags.claim, options).then(() => 0);
+
+  const input = await readInput(agent.title);
+  const output = await answerInput(input, options).catch((error) => {
     if (!flags.credentials || error.code !== "unauthenticated") throw error;
     // The desk's own advice is to create a token, but that would not reach the credentials file.
     const message = `The desk does not accept the hook's token (HTTP 401). ${reinstall(agent.name)}`;
     throw new Refusal("unauthenticated", message);
   });
-  if (!output) return;
+  if (!output) return 0;
+  const news = Object(output)[WAKE_FIELD];
+  const stream = news ? process.stderr : process.stdout;
   await new Promise<void>((resolve, reject) => {
-    process.stdout.write(`${JSON.stringify(output)}\n`, (error) =>
+    stream.write(`${news ?? JSON.stringify(output)}\n`, (error) =>
       error ? reject(error) : resolve(),
     );
   });
+  return news ? WAKE_EXIT_CODE : 0;
 }

@@ -61,6 +61,12 @@ export interface InstallOptions extends TokenOptions {
 /** A JavaScript timer of 2^31 ms or more, just under 25 days, fires at once. */
 const MAX_WAIT_MS = 24 * DAY;
 
+export function hookWaitMs(wait = HOOK_WAIT): number {
+  const waitMs = parseWait(wait);
+  if (waitMs <= MAX_WAIT_MS) return waitMs;
+  throw new Refusal("invalid", "--wait can be 24d at most.");
+}
+
 /** The hook may start a stopped desk only if it is the user's own, on this machine, with no proxy in front. */
 function mayStartDesk({ tokenStdin }: InstallOptions): boolean {
   const { url, host, port, lastStart, isUsersOwn } = readSettings();
@@ -75,9 +81,7 @@ function mayStartDesk({ tokenStdin }: InstallOptions): boolean {
 function textWithHook(scope: Scope, options: InstallOptions, token: string) {
   const { agent, installer, project, file, credentials } = scope;
   const { wait = HOOK_WAIT, unattended } = options;
-  const waitMs = parseWait(wait);
-  if (waitMs > MAX_WAIT_MS)
-    throw new Refusal("invalid", "--wait can be 24d at most.");
+  const waitMs = hookWaitMs(wait);
   const flags = ["--wait", wait, ...(unattended ? ["--unattended"] : [])];
   const command = hookCommand(agent, credentials, flags);
   if (!options.http)

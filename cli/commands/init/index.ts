@@ -49,7 +49,10 @@ export function addInitCommand(program: Command): void {
       "wait for /desk pair, even with no terminal or if already paired",
     )
     .option("--no-pair", "do not pair a chat account")
-    .option("--wait <time>", "how long to wait for /desk pair", "10m")
+    .option(
+      "--wait <time>",
+      "how long an agent's held call waits (default: 540) or, with no agent, how long to wait for /desk pair (default: 10m)",
+    )
     .option("--json", "print the result as JSON")
     .optionsGroup(
       "Without a terminal (tokens are also read from the environment):",

@@ -32,6 +32,12 @@ import {
 
 const DEFAULT_POLICY = "default.yaml";
 
+/** With a coding agent, `--wait` is the hook's. It is checked here too, before anything is written. */
+async function pairingWait({ wait }: InitOptions, gatesAgent: boolean) {
+  if (gatesAgent) (await import("../hook/install.ts")).hookWaitMs(wait);
+  return readWait(gatesAgent || !wait ? "10m" : wait);
+}
+
 function readWait(text: string): number {
   const ms = waitIn(text);
   if (ms && ms <= DAY) return ms;
@@ -71,8 +77,8 @@ async function gateAgent(run: InitRun, agent: CodingAgent): Promise<void> {
   const { installedLines, installHook } = await import("../hook/install.ts");
   run.heading(agent.title);
   adoptCodingPolicy(run);
-  const { person, user, http, unattended, sandbox } = run.options;
-  const options = { for: person, user, http, unattended, sandbox };
+  const { person, user, http, unattended, sandbox, wait } = run.options;
+  const options = { for: person, user, http, unattended, sandbox, wait };
   const installed = await installHook(agent, options);
   for (const line of installedLines(agent, installed)) run.say(line);
   run.record(agent.name.replaceAll("-", "_"), installed);
@@ -115,7 +121,7 @@ export async function init(options: InitOptions): Promise<void> {
     (one) =>
       Object.keys(readChatFlags(one, options)).length > 0 || options[one.name],
   );
-  const waitMs = readWait(options.wait);
+  const waitMs = await pairingWait(options, gatesAgent);
   const run = new InitRun(settingsWithoutChatTokens(), options);
   const groups = readGroups(run);
   if (agents[0]) {

@@ -9,7 +9,7 @@ export interface InitOptions {
   timezone?: string;
   /** If undefined, pair only at a terminal, and only if the person has no id yet. */
   pair?: boolean;
-  wait: string;
+  wait?: string;
   user?: boolean;
   http?: boolean;
   sandbox?: boolean;

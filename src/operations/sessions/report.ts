@@ -3,6 +3,8 @@
 import { maskOptional } from "../../calls/masking.ts";
 import { isHoldId } from "../../desk/item.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
+import { findings, sources } from "../../ledger/views/views.ts";
+import { Refusal } from "../../refusal.ts";
 import {
   hasEnded,
   hasStopped,
@@ -18,7 +20,6 @@ import { ownerOf } from "../findings/owners.ts";
 import { findOwnHold } from "../holds/read.ts";
 import { markUnheard, takeNews } from "./news.ts";
 import {
-  isAway,
   saveSession,
   sessionKey,
   sessions,
@@ -87,6 +88,19 @@ async function adopt({ ledger }: Context, tx: Transaction, session: Session) {
   return awaiting(session, ids);
 }
 
+async function ownItem(
+  context: Context,
+  tx: Transaction,
+  agent: Agent,
+  id: string,
+) {
+  if (isHoldId(id)) return (await findOwnHold(context, agent, id)).id;
+  const finding = await tx.get(findings, id);
+  if (finding && (await tx.get(sources, finding.source)) === ownerOf(agent))
+    return id;
+  throw new Refusal("not_found", "There is no such finding. Check its id.");
+}
+
 /** Whether a decision, or a reply from a person who leaves, may still come. */
 const isWorthListening = (session: Session, now: number) =>
   session.listens === true &&
@@ -103,14 +117,13 @@ export function reportSession(
     const key = sessionKey(agent, report.id);
     const before = await tx.get(sessions, key);
     const now = context.now();
-    const away = await isAway(tx, now, agent.for);
     let session = before ?? newSession(agent, report.id, now);
     if (report.awaits) {
-      const { id } = await findOwnHold(context, agent, report.awaits);
+      const id = await ownItem(context, tx, agent, report.awaits);
       // It may come from a subagent, which says nothing about the session's own turn.
       session = awaiting(withPlace(session, report), [id]);
     } else if (isOutdated(report, session)) {
-      return { news: [], awaits: [], isListening: false, away };
+      return { news: [], awaits: [], isListening: false };
     } else {
       session = await withReport(tx, session, report, now);
     }
@@ -132,6 +145,6 @@ export function reportSession(
     const isOver = hasEnded(session) && session.awaits.length === 0;
     saveSession(tx, key, before, isOver ? undefined : session);
     const isListening = isWorthListening(session, now);
-    return { news, awaits: session.awaits, isListening, away };
+    return { news, awaits: session.awaits, isListening };
   });
 }

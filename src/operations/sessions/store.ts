@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { findingId, isOnDesk } from "../../findings/finding.ts";
+import type { Records } from "../../ledger/ledger.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
 import { sideTable } from "../../ledger/views/table.ts";
 import { findings } from "../../ledger/views/views.ts";
@@ -28,8 +29,8 @@ const KEPT_FOR_MS = 30 * DAY;
 export const sessionKey = (agent: Agent, id: string) =>
   shortHash(`${ownerOf(agent)} ${id}`);
 
-export async function isAway(tx: Transaction, now: number, person?: string) {
-  const absences = await readAbsences(tx);
+export async function isAway(records: Records, now: number, person?: string) {
+  const absences = await readAbsences(records);
   return absences.some((one) => one.person === person && !isOver(one, now));
 }
 

@@ -13,8 +13,8 @@ export function until(find) {
   return vi.waitFor(found, { timeout: 60_000, interval: 50 });
 }
 
-export async function agentOf(service, name) {
-  const api = await service.agent(name);
+export async function agentOf(service, name, ...flags) {
+  const api = await service.agent(name, ...flags);
   const read = async (id) => (await api.get(`/v1/calls/${id}`)).body;
   const pending = async () => {
     const { calls } = (await api.get("/v1/calls")).body;
@@ -22,6 +22,7 @@ export async function agentOf(service, name) {
       ?.execution_id;
   };
   return {
+    name,
     url: service.url,
     token: api.token,
     env: { DESK_URL: service.url, DESK_TOKEN: api.token },
@@ -35,7 +36,7 @@ export async function agentOf(service, name) {
 export function realDesk(policy, start = startService) {
   let agents = 0;
   const desk = {
-    agent: () => agentOf(desk.service, `agent-${++agents}`),
+    agent: (...flags) => agentOf(desk.service, `agent-${++agents}`, ...flags),
     async decide(id, action, reason = undefined) {
       const { status, body } = await desk.lead.post(`/v1/items/${id}/actions`, {
         action,

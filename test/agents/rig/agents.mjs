@@ -42,6 +42,15 @@ export const AGENTS = {
       ],
       env: { ANTHROPIC_BASE_URL: url },
     }),
+    interactive({ project, home }) {
+      put(join(home, ".claude.json"), {
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: [KEY] },
+        projects: { [project]: { hasTrustDialogAccepted: true } },
+      });
+      return ["--permission-mode", "default"];
+    },
+    ready: /for shortcuts|shift\+tab/,
     shell: (command) => ({ name: "Bash", input: { command } }),
     write: (file_path) => ({
       name: "Write",
@@ -86,6 +95,8 @@ export const AGENTS = {
       const flags = settings.flatMap((setting) => ["-c", setting]);
       return { args: ["exec", "-s", "workspace-write", ...flags, "Go"] };
     },
+    interactive: ({ start }) => start.args.slice(3, -1),
+    ready: /for shortcuts|context left|Ask Codex/,
     shell: (cmd) => fromScript("exec_command", { cmd }),
     write: (path) =>
       fromScript(
@@ -120,6 +131,8 @@ export const AGENTS = {
         env: { GOOGLE_GEMINI_BASE_URL: url },
       };
     },
+    interactive: ({ start }) => start.args.slice(0, -2),
+    ready: /Type your message/,
     shell: (command) => ({ name: "run_shell_command", input: { command } }),
     write: (file_path) => ({
       name: "write_file",
@@ -164,6 +177,8 @@ export const AGENTS = {
         env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
       };
     },
+    interactive: () => [],
+    ready: /Ask anything/,
     shell: (command) => ({ name: "bash", input: { command } }),
     write: (filePath) => ({
       name: "write",

@@ -151,6 +151,7 @@ const generateContent = {
 /** Makes `calls`, one a turn; a function is given the request. `told[i]` is what it heard of call i. */
 export async function startModel(calls) {
   const told = [];
+  const requests = [];
   let turns = 0;
   const server = createServer(async (request, response) => {
     const sent = await text(request);
@@ -159,13 +160,14 @@ export async function startModel(calls) {
     );
     if (!wire || !sent) return response.writeHead(404).end("{}");
     const body = JSON.parse(sent);
-    // A request without tools is a side job, such as a title.
-    const results =
-      wire.tools(body).length > 0 ? wire.results(body) : undefined;
+    // A request without tools, or for an answer in a fixed format, is a side job such as a title.
+    const isTurn = wire.tools(body).length > 0 && !body.text?.format;
+    const results = isTurn ? wire.results(body) : undefined;
     Object.assign(
       told,
       results?.map((result) => result.text),
     );
+    if (results) requests.push(sent);
     const next = results && calls[results.length];
     const call = typeof next === "function" ? next(sent) : next;
     response
@@ -176,6 +178,8 @@ export async function startModel(calls) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     told,
+    /** All that the agent sent with its latest turn. */
+    heard: () => requests.at(-1) ?? "",
     close: () => server.close().closeAllConnections(),
   };
 }

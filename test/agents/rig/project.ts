@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { networkInterfaces } from "node:os";
@@ -15,6 +16,7 @@ import { BIN, launchDesk, ROOT, scratch } from "../../adapters/agent/bin.ts";
 import { freePort } from "../../support/redis.mjs";
 import { AGENTS } from "./agents.mjs";
 import { startModel } from "./model.mjs";
+import { openTerminal } from "./terminal.ts";
 
 const PINNED = join(ROOT, "scripts/agents/node_modules/.bin");
 const FILESYSTEM = join(
@@ -32,7 +34,9 @@ function checkout(name, deskEnv) {
   const [project, home, TMPDIR] = ["project", "home", "tmp"].map((one) =>
     mkdirSync(join(top, one), { recursive: true }),
   );
-  const PATH = `${PINNED}:${dirname(process.execPath)}:/usr/bin:/bin`;
+  const bin = mkdirSync(join(top, "bin"), { recursive: true });
+  symlinkSync(BIN, join(bin, "desk"));
+  const PATH = `${bin}:${PINNED}:${dirname(process.execPath)}:/usr/bin:/bin`;
   const env = { PATH, HOME: home, TMPDIR, SHELL: "/bin/bash", ...agent.env };
   const git = (...args) =>
     execFileSync("git", args, { cwd: project, env, encoding: "utf8" });
@@ -57,6 +61,23 @@ function checkout(name, deskEnv) {
         (await command(["doctor", "--json"], more)).stdout,
       );
       return checks.find((check) => check.name.endsWith(" hook"));
+    },
+    /** Starts the agent in a terminal. */
+    async open(calls, args = []) {
+      const model = await startModel(calls);
+      const start = agent.start(model.url, undefined, home);
+      const typed = agent.interactive({ project, home, start });
+      const command = [join(PINNED, agent.program), ...typed, ...args];
+      const all = { ...env, PWD: project, ...start.env };
+      const terminal = openTerminal(command, project, all);
+      onTestFinished(async ({ task }) => {
+        if (task.result.state === "fail")
+          console.log(terminal.screen(), model.told);
+        await terminal.close();
+        model.close();
+      });
+      await terminal.shows(agent.ready);
+      return { ...model, ...terminal };
     },
     async run(
       calls,

@@ -45,6 +45,7 @@ if [ "$is_command" ] && [ "$chosen" ]; then
   . "$ticket"
   if [ "$lowest" -lt 10 ]; then
     : >"$ticket"
+    eval "$first"
     # The set-up has put the user's own PATH back.
     obey "$setup\${shims:+ && PATH=$shims:\\$PATH}$rest"
   fi

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { textOrEmpty } from "../../../../src/input/text-file.ts";
 import { Refusal } from "../../../../src/refusal.ts";
-import { MINUTE } from "../../../../src/time/duration.ts";
+import { DAY, MINUTE, SECOND } from "../../../../src/time/duration.ts";
 import type { Installation, Installer, Place } from "../coding-agent.ts";
+import { WAKE_EXIT_CODE } from "../events.ts";
 import {
   type HooksFormat,
   hooksFileEditor,
@@ -14,11 +14,14 @@ import {
   timeoutSeconds,
   withHandlers,
 } from "../hooks-file.ts";
+import { managedFiles } from "./files.ts";
 import { prefixFile, prefixScript } from "./prefix.ts";
 
 const projectFile = ".claude/settings.local.json";
 const BLOCKING = { onFailure: "block", statusMessage: "Asking Decision Desk" };
 const FIRST_VERSION_WITH_ON_FAILURE = "2.1.295";
+/** A JavaScript timer of 25 days or more fires at once. */
+const LONGEST_TIMEOUT_SECONDS = (24.5 * DAY) / SECOND;
 
 const FORMAT: HooksFormat = {
   name: "claude-code",
@@ -31,13 +34,27 @@ const FORMAT: HooksFormat = {
     };
     // Exit code 2 would keep the turn from ending.
     const lenient = { ...strict, command: `${command} || true`, timeout: 30 };
+    // Only exit code 2 wakes the session, and a failure must not.
+    const listener = {
+      type: "command",
+      command: `${command} --listen; [ $? = ${WAKE_EXIT_CODE} ] && exit 2; exit 0`,
+      timeout: LONGEST_TIMEOUT_SECONDS,
+      asyncRewake: true,
+      rewakeMessage: "News from Decision Desk, where your user answers:",
+      rewakeSummary: "News from Decision Desk",
+    };
     return {
       PreToolUse: { ...strict, ...BLOCKING },
+      // If this fails, the dialog stays for the person to answer.
+      PermissionRequest: { ...lenient, timeout: LONGEST_TIMEOUT_SECONDS },
       PostToolUse: strict,
       PostToolUseFailure: strict,
       SessionStart: strict,
       PermissionDenied: lenient,
-      Stop: lenient,
+      UserPromptSubmit: lenient,
+      Notification: lenient,
+      Stop: [lenient, listener],
+      StopFailure: lenient,
       SessionEnd: lenient,
     };
   },
@@ -53,19 +70,6 @@ function filesRead({ folder, top = folder, main = top }: Place) {
   const shared = join(folder, ".claude/settings.json");
   const local = [folder, main].map((one) => join(one, projectFile));
   return [...new Set([shared, ...local])];
-}
-
-function managedFiles(): string[] {
-  const folder =
-    process.env.CLAUDE_CODE_MANAGED_SETTINGS_PATH ||
-    (process.platform === "darwin"
-      ? "/Library/Application Support/ClaudeCode"
-      : "/etc/claude-code");
-  const parts = join(folder, "managed-settings.d");
-  const extra = (existsSync(parts) ? readdirSync(parts).sort() : [])
-    .filter((name) => name.endsWith(".json"))
-    .map((name) => join(parts, name));
-  return [join(folder, "managed-settings.json"), ...extra];
 }
 
 /** Explains why an HTTP hook is unsafe with the installed Claude Code, if it is. */
@@ -148,7 +152,10 @@ export const installer: Installer = {
       // SessionStart cannot have an HTTP hook.
       SessionStart: startCommand && start,
       PermissionDenied: handler,
+      UserPromptSubmit: handler,
+      Notification: handler,
       Stop: handler,
+      StopFailure: handler,
       SessionEnd: handler,
     });
   },

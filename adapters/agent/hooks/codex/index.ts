@@ -2,11 +2,18 @@ import type { Plan } from "../../../../src/calls/plan.ts";
 import { isObject } from "../../../../src/input/json.ts";
 import { shellLine } from "../../shell-words.ts";
 import { workspaceAt } from "../../workspace.ts";
-import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
+import type {
+  CodingAgent,
+  HookEvent,
+  Reply,
+  Step,
+  ToolUse,
+} from "../coding-agent.ts";
 import {
   callStep,
   ignoreUnlessTool,
   requiredText,
+  sessionStep,
   specificOutput,
   splitMcpName,
   textIn,
@@ -38,34 +45,55 @@ function shellOf(event: HookEvent) {
   return { project: process.cwd(), route };
 }
 
+function useOf(event: HookEvent): ToolUse {
+  // Only the prompt's event has the model's reason for asking.
+  const { description: _reason, ...input } = Object(event.tool_input);
+  return { prefix: `${event.session_id}-`, tool: `${event.tool_name}`, input };
+}
+
+function stepBeforeTool(event: HookEvent, key?: string) {
+  const tool = {
+    connector,
+    mcp: splitMcpName(requiredText(event, "tool_name")),
+    isShell: true,
+    cwd: requiredText(event, "cwd"),
+    workspace: workspaceOf(event),
+    shell: event.tool_name === "Bash" ? shellOf(event) : undefined,
+  };
+  return { ...callStep(event, tool, key), promptKey: promptKeyOf(event) };
+}
+
 function stepOf(event: HookEvent): Step | undefined {
   const id = textIn(event, "tool_use_id");
   const key = id && `${textIn(event, "session_id")}-${id}`;
   switch (event.hook_event_name) {
-    case "PreToolUse": {
-      const tool = {
-        connector,
-        mcp: splitMcpName(requiredText(event, "tool_name")),
-        isShell: true,
-        cwd: requiredText(event, "cwd"),
-        workspace: workspaceOf(event),
-        shell: event.tool_name === "Bash" ? shellOf(event) : undefined,
-      };
-      return { ...callStep(event, tool, key), promptKey: promptKeyOf(event) };
-    }
+    case "PreToolUse":
+      return stepBeforeTool(event, key);
     case "PermissionRequest": {
-      const promptKey = promptKeyOf(event);
-      return promptKey ? { type: "prompt", key: promptKey } : undefined;
+      const call = stepBeforeTool(event);
+      return { type: "prompt", key: call.promptKey, use: useOf(event), call };
     }
     case "PostToolUse": {
       const response = event.tool_response;
       const ok = !(isObject(response) && response.isError === true);
       const printed =
         typeof response === "string" ? { text: response } : undefined;
-      return { type: "outcome", key, outcome: { ok }, printed };
+      return {
+        type: "outcome",
+        key,
+        use: useOf(event),
+        outcome: { ok },
+        printed,
+      };
     }
     case "SessionStart":
-      return { type: "start", workspace: workspaceOf(event) };
+      return sessionStep(event, "started", workspaceOf(event));
+    case "UserPromptSubmit":
+      return sessionStep(event, "working", workspaceOf(event));
+    case "Stop":
+      return sessionStep(event, "finished", workspaceOf(event));
+    case "SessionEnd":
+      return sessionStep(event, "ended", workspaceOf(event));
     default:
       return ignoreUnlessTool(event);
   }
@@ -75,7 +103,10 @@ function outputOf(reply: Reply, event: HookEvent) {
   const { type, text, input, note, confined } = reply;
   const output = (fields: object) => specificOutput(event, fields);
   if (event.hook_event_name === "PermissionRequest")
-    return output({ decision: { behavior: type } });
+    return output({
+      decision: { behavior: type, message: type === "deny" ? text : undefined },
+    });
+  if (type === "continue") return { decision: "block", reason: text };
   if (type === "context") return output({ additionalContext: text });
   if (type === "deny")
     return output({ permissionDecision: type, permissionDecisionReason: text });
@@ -94,6 +125,7 @@ export const codex: CodingAgent = {
   name: "codex",
   title: "Codex",
   connector,
+  resumeCommand: "codex resume",
   readFileEvent: (path) => ({
     hook_event_name: "PreToolUse",
     tool_name: "Bash",

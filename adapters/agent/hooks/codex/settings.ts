@@ -32,9 +32,12 @@ const FORMAT: HooksFormat = {
         onFailure: "block",
         statusMessage: "Asking Decision Desk",
       },
-      PermissionRequest: lenient,
+      PermissionRequest: { ...lenient, timeout },
       PostToolUse: lenient,
       SessionStart: lenient,
+      UserPromptSubmit: lenient,
+      Stop: lenient,
+      SessionEnd: { ...lenient, timeout: 3 },
     };
   },
 };

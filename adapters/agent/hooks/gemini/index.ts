@@ -1,13 +1,20 @@
 import { isObject } from "../../../../src/input/json.ts";
 import { failureFrom } from "../../client/outcome.ts";
 import { workspaceAt } from "../../workspace.ts";
-import type { CodingAgent, HookEvent, Reply, Step } from "../coding-agent.ts";
+import type {
+  CodingAgent,
+  HookEvent,
+  Reply,
+  SessionStep,
+  Step,
+} from "../coding-agent.ts";
 import {
   callStep,
   hashOf,
   ignoreUnlessTool,
   inputOf,
   requiredText,
+  sessionStep,
   specificOutput,
   textIn,
 } from "../events.ts";
@@ -72,6 +79,8 @@ function outcomeOf({ tool_name: name, tool_response: response }: HookEvent) {
 }
 
 function stepOf(event: HookEvent): Step | undefined {
+  const session = (state: SessionStep["state"], message?: string) =>
+    sessionStep(event, state, workspaceOf(event), message);
   switch (event.hook_event_name) {
     case "BeforeTool":
       return stepBeforeTool(event);
@@ -81,10 +90,22 @@ function stepOf(event: HookEvent): Step | undefined {
       const printed = { text, hasFailed: !outcome?.ok };
       return { type: "outcome", key: keyOf(event), outcome, printed };
     }
-    case "AfterAgent":
-      return { type: "end", keyPrefix: `${event.session_id}-` };
+    case "AfterAgent": {
+      const finished = session("finished", "prompt_response");
+      return {
+        type: "end",
+        keyPrefix: `${event.session_id}-`,
+        session: finished,
+      };
+    }
     case "SessionStart":
-      return { type: "start", workspace: workspaceOf(event) };
+      return session("started");
+    case "BeforeAgent":
+      return session("working");
+    case "Notification":
+      return session("stuck", "message");
+    case "SessionEnd":
+      return session("ended");
     default:
       return ignoreUnlessTool(event);
   }
@@ -94,6 +115,7 @@ function outputOf(reply: Reply, event: HookEvent): object {
   const { type, text, confined: input = reply.input } = reply;
   if (type === "context")
     return specificOutput(event, { additionalContext: text });
+  if (type === "continue") return { decision: "deny", reason: text };
   const edit = input && specificOutput(event, { tool_input: input });
   return type === "pass"
     ? { ...edit }
@@ -104,6 +126,7 @@ export const gemini: CodingAgent = {
   name: "gemini",
   title: "Gemini CLI",
   connector,
+  resumeCommand: "gemini --resume",
   readFileEvent: (file_path) => ({
     hook_event_name: "BeforeTool",
     tool_name: "read_file",

@@ -26,6 +26,9 @@ const FORMAT: HooksFormat = {
       AfterTool: lenient,
       AfterAgent: lenient,
       SessionStart: lenient,
+      BeforeAgent: lenient,
+      Notification: lenient,
+      SessionEnd: lenient,
     };
   },
 };

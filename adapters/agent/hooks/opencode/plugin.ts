@@ -26,8 +26,28 @@ interface BusEvent {
   type: string;
   properties: {
     sessionID?: string;
-    part?: ToolUse & { state?: { status: string; error?: string } };
+    part?: ToolUse & {
+      state?: { status: string; error?: string };
+      type?: string;
+      text?: string;
+      time?: { end?: number };
+    };
+    /** These four are for a permission prompt. */
+    id?: string;
+    tool?: { callID: string };
+    requestID?: string;
+    reply?: string;
+    questions?: { question: string }[];
   };
+}
+
+/** The part of opencode's SDK that the plugin uses. */
+interface Client {
+  session: {
+    get(request: object): Promise<{ data?: { parentID?: string } }>;
+    promptAsync(request: object): Promise<unknown>;
+  };
+  postSessionIdPermissionsPermissionId(request: object): Promise<unknown>;
 }
 
 interface Settings {
@@ -41,8 +61,12 @@ function runnerAsShell({ shell = process.env.SHELL || "bash" }: Settings) {
   return existsSync(file) ? file : undefined;
 }
 
-async function runHook(event: object, signal?: AbortSignal) {
-  const options = { signal, timeout: TIMEOUT_MS };
+async function runHook(
+  event: object,
+  signal?: AbortSignal,
+  timeout = TIMEOUT_MS,
+) {
+  const options = { signal, timeout };
   const hook = spawn("/bin/sh", ["-c", `exec ${COMMAND}`], options);
   let output = "";
   let errors = "";
@@ -65,7 +89,52 @@ function errorIn({ isError, metadata }: Result): string | undefined {
   return metadata?.exit ? `Exit code ${metadata.exit}` : undefined;
 }
 
-export const DecisionDesk = async ({ directory }: { directory: string }) => {
+/** For the events that no call depends on. They have no time limit, and their failure stops nothing. */
+const tellHook = (event: object, signal?: AbortSignal) =>
+  runHook(event, signal, 0).catch(() => undefined);
+
+/** Tells the desk what each session does, and passes on what the desk has for it. */
+function sessionsOf(client: Client, cwd: string) {
+  const briefings = new Map<string, string | undefined>();
+  const lastWords = new Map<string, string>();
+  const isSubagent = async (id: string) =>
+    Boolean((await client.session.get({ path: { id } })).data?.parentID);
+  const report = async (name: string, id: string, message?: string) =>
+    (await isSubagent(id))
+      ? undefined
+      : tellHook({
+          hook_event_name: name,
+          session_id: id,
+          cwd,
+          last_assistant_message: message,
+        });
+
+  return {
+    briefings,
+    lastWords,
+    report,
+    /** Returns the news to add to a prompt. */
+    async prompted(id: string) {
+      lastWords.delete(id);
+      if (briefings.has(id)) return (await report("chat.message", id))?.text;
+      briefings.set(id, (await report("session.started", id))?.text);
+      return undefined;
+    },
+    async listen(id: string) {
+      const text = (await report("session.idle", id, lastWords.get(id)))?.text;
+      const body = { parts: [{ type: "text", text }] };
+      if (text) await client.session.promptAsync({ path: { id }, body });
+    },
+  };
+}
+
+export const DecisionDesk = async ({
+  directory,
+  client,
+}: {
+  directory: string;
+  client: Client;
+}) => {
   // `desk doctor` looks for this file to learn that the plugin was loaded.
   const marker = process.env.DESK_PLUGIN_PROBE;
   if (marker) writeFileSync(marker, "loaded");
@@ -74,6 +143,9 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
   const waiting = new Map<AbortController, string>();
   /** The released calls by id, each with the hook's reply. */
   const running = new Map<string, Reply | undefined>();
+  /** The event before each of those calls, by the call's id and by the ids of its prompts. */
+  const asked = new Map<string, object>();
+  const sessions = sessionsOf(client, directory);
 
   const eventOf = (name: string, { tool, sessionID, callID }: ToolUse) => ({
     hook_event_name: name,
@@ -84,13 +156,64 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
   });
 
   async function report(use: ToolUse, error?: string, output?: string) {
+    asked.delete(use.callID);
     if (!running.delete(use.callID)) return undefined;
     const event = { ...eventOf("tool.execute.after", use), error, output };
     // Ignore a failure to report, or a call that ran would look failed.
     return runHook(event).catch(() => undefined);
   }
 
+  /** opencode shows its prompt meanwhile, and the first answer wins. */
+  async function answerPrompt({
+    id = "",
+    sessionID,
+    tool,
+  }: BusEvent["properties"]) {
+    const event = asked.get(tool?.callID ?? "");
+    if (!event) return;
+    asked.set(id, event);
+    const reply = await tellHook({
+      ...event,
+      hook_event_name: "permission.asked",
+    });
+    if (!reply || !asked.delete(id)) return;
+    await client.postSessionIdPermissionsPermissionId({
+      path: { id: sessionID, permissionID: id },
+      body: { response: reply.type === "allow" ? "once" : "reject" },
+    });
+  }
+
+  async function passOnAnswer({
+    requestID = "",
+    reply,
+  }: BusEvent["properties"]) {
+    const event = asked.get(requestID);
+    if (asked.delete(requestID))
+      await tellHook({
+        ...event,
+        hook_event_name: "permission.replied",
+        reply,
+      });
+  }
+
   return {
+    async "chat.message"(
+      { sessionID }: { sessionID: string },
+      { parts }: { parts: { type: string; text?: string }[] },
+    ) {
+      const news = await sessions.prompted(sessionID);
+      const part = parts.find(({ type }) => type === "text");
+      if (news && part) part.text = `${part.text}\n\n${news}`;
+    },
+
+    async "experimental.chat.system.transform"(
+      { sessionID = "" },
+      { system }: { system: string[] },
+    ) {
+      const briefing = sessions.briefings.get(sessionID);
+      if (briefing) system.push(briefing);
+    },
+
     async config(given: Settings) {
       settings = given;
       const runner = runnerAsShell(given);
@@ -100,7 +223,7 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
     async "tool.execute.before"(use: ToolUse, { args }: { args: object }) {
       const event = {
         ...eventOf("tool.execute.before", use),
-        tool_input: args,
+        tool_input: { ...args },
         shell: settings.shell,
         mcp_servers: Object.keys(settings.mcp ?? {}),
       };
@@ -114,6 +237,7 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
       // opencode ignores a new object, so the arguments are changed in place.
       Object.assign(args, reply?.confined ?? reply?.input);
       running.set(use.callID, reply);
+      asked.set(use.callID, event);
     },
 
     async "shell.env"({ callID = "" }, { env }: { env: NodeJS.ProcessEnv }) {
@@ -136,7 +260,22 @@ export const DecisionDesk = async ({ directory }: { directory: string }) => {
       if (part?.state?.status === "error") {
         await report(part, part.state.error || "The tool gave an error.");
       }
+      // A message from the model has a time, and the person's has none.
+      if (part?.type === "text" && part.time?.end)
+        sessions.lastWords.set(part.sessionID, part.text ?? "");
+      const id = properties?.sessionID ?? "";
+      // These wait for a person, so opencode must not wait for them.
+      const ignore = () => {};
+      if (type === "permission.asked") answerPrompt(properties).catch(ignore);
+      if (type === "permission.replied") passOnAnswer(properties).catch(ignore);
+      if (type === "question.asked") {
+        const text = properties.questions
+          ?.map((one) => one.question)
+          .join("\n");
+        sessions.report(type, id, text).catch(ignore);
+      }
       if (type !== "session.idle") return;
+      sessions.listen(id).catch(ignore);
       // The turn was interrupted. Stopping a waiting hook makes it withdraw its hold.
       for (const [stop, session] of waiting) {
         if (session === properties.sessionID) stop.abort();

@@ -1,9 +1,9 @@
 // AskUserQuestion and ExitPlanMode wait for the person at the terminal even after a plain `allow`.
-// In an unattended session their questions go to the desk instead.
+// Their questions go to the desk too.
 import type { Workspace } from "../../../../src/calls/call.ts";
 import { isObject } from "../../../../src/input/json.ts";
 import { shorten } from "../../../../src/text/shorten.ts";
-import type { Dialog, HookEvent } from "../coding-agent.ts";
+import type { HookEvent, Questions } from "../coding-agent.ts";
 import { hashOf, inputOf, missing, requiredText, textIn } from "../events.ts";
 
 const APPROVE_PLAN = "Approve the plan";
@@ -26,17 +26,27 @@ function questionOf(asked: HookEvent, session: unknown, workspace?: Workspace) {
   };
 }
 
-export function dialogOf(
+export const QUESTION_TOOLS = ["AskUserQuestion", "ExitPlanMode"];
+
+/** What the person answered to each question, from the event after the tool. */
+export function answersIn({ tool_input, tool_response }: HookEvent) {
+  const { answers = {} } = Object(tool_response);
+  return objectsIn(Object(tool_input).questions).map(({ question }) =>
+    textIn(Object(answers), `${question}`),
+  );
+}
+
+export function questionsOf(
   event: HookEvent,
   workspace?: Workspace,
-): Dialog | undefined {
+): Questions | undefined {
   const { tool_name: tool, session_id: session } = event;
   const input = inputOf(event);
   if (tool === "AskUserQuestion") {
     const asked = objectsIn(input.questions);
     if (asked.length === 0) missing("questions");
     return {
-      questions: asked.map((one) => questionOf(one, session, workspace)),
+      all: asked.map((one) => questionOf(one, session, workspace)),
       answered(results) {
         const answers = results.map(({ choice, note }, at) => [
           asked[at]?.question,
@@ -56,7 +66,7 @@ export function dialogOf(
     workspace,
   };
   return {
-    questions: [question],
+    all: [question],
     approvedInput: input,
     answered: ([result]) =>
       result?.choice === APPROVE_PLAN ? input : "The plan is not approved.",

@@ -1,0 +1,94 @@
+// Any PermissionRequest hook can answer Claude Code's dialog, and its yes looks just like the person's.
+// So a held call becomes a dialog only if no other hook would be asked.
+import { objectIn } from "../../../../src/input/json.ts";
+import { withRepository, workspaceAt } from "../../workspace.ts";
+import { managedFiles } from "./files.ts";
+import { session } from "./session.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+const { join } = process.getBuiltinModule("node:path");
+
+const EVENT = "PermissionRequest";
+const OURS = / hook claude-code(?: |$)/;
+/** These bring hooks from elsewhere, or hand prompts to a program. */
+const OTHER_SOURCES =
+  / --(?:settings|plugin-dir|plugin-url|agents|permission-prompt-tool)\b/;
+
+export function readOrEmpty(file: string): string {
+  try {
+    return new TextDecoder().decode(fs.readFileSync(file));
+  } catch {
+    return "";
+  }
+}
+
+function namesIn(folder: string): string[] {
+  return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+}
+
+function handlersIn(text: string, event: string) {
+  const groups = Object(objectIn(text)?.hooks)[event] ?? [];
+  return [groups].flat().flatMap((group) => Object(group).hooks ?? []);
+}
+
+/** Skills, commands and subagents can have hooks in their front matter. */
+function definitionsIn(folder: string): string[] {
+  const filesOf = (name: string) =>
+    namesIn(join(folder, name)).map((one) => join(folder, name, one));
+  const skills = filesOf("skills").map((skill) => join(skill, "SKILL.md"));
+  return [...skills, ...filesOf("agents"), ...filesOf("commands")];
+}
+
+function pluginFolders(): string[] {
+  const list = join(session.folder(), "plugins/installed_plugins.json");
+  return Object.values(Object(objectIn(readOrEmpty(list))?.plugins))
+    .flat()
+    .flatMap((plugin) => Object(plugin).installPath ?? []);
+}
+
+function commandLine(): string {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const pid = process.env.CLAUDE_PID;
+  if (!pid) return "";
+  return (
+    readOrEmpty(`/proc/${pid}/cmdline`).replaceAll("\0", " ") ||
+    `${spawnSync("/bin/ps", ["-ww", "-o", "args=", "-p", pid]).stdout}`
+  );
+}
+
+export function areDialogsOnlyForPerson(): boolean {
+  const project = process.env.CLAUDE_PROJECT_DIR || process.cwd();
+  const { root, repository = root } = withRepository(workspaceAt(project));
+  const own = [project, root, repository].map((one) => join(one, ".claude"));
+  const folders = [...new Set([session.folder(), ...own])];
+  const plugins = pluginFolders();
+  const settings = [
+    ...managedFiles(),
+    ...folders.map((folder) => join(folder, "settings.json")),
+    ...folders.map((folder) => join(folder, "settings.local.json")),
+    ...plugins.map((folder) => join(folder, ".claude-plugin/plugin.json")),
+    ...plugins.flatMap((folder) =>
+      namesIn(join(folder, "hooks"))
+        .filter((name) => name.endsWith(".json"))
+        .map((name) => join(folder, "hooks", name)),
+    ),
+  ].map(readOrEmpty);
+  const handlers = (event: string) =>
+    settings.flatMap((text) => handlersIn(text, event));
+  const isOurs = ({ command }: { command?: string }) => OURS.test(`${command}`);
+  // A hook that runs in the background cannot answer.
+  const others = handlers(EVENT).filter((one) => !isOurs(one) && !one.async);
+  const inDoubt = [
+    ...settings.filter((text) => handlersIn(text, EVENT).length === 0),
+    ...[...folders, ...plugins].flatMap(definitionsIn).map(readOrEmpty),
+  ].some((text) => /PermissionRequest["']?\s*:(?!\s*\[\s*\])/.test(text));
+  // A hook from an earlier install is not told of dialogs, so a no on the card could not close one.
+  const isOutdated =
+    handlers("PreToolUse").some(isOurs) && !handlers(EVENT).some(isOurs);
+  return (
+    others.length === 0 &&
+    !inDoubt &&
+    !isOutdated &&
+    !OTHER_SOURCES.test(commandLine())
+  );
+}

@@ -1,0 +1,102 @@
+// What a hook can find out about Claude Code's terminal, and about a dialog in it. The files that it
+// reads are not documented, so they only make the desk's record timely, and never let a call run.
+import { objectIn } from "../../../../src/input/json.ts";
+import { SECOND } from "../../../../src/time/duration.ts";
+import { sleep } from "../../client/wait.ts";
+import type { HookEvent, HookMode, Terminal } from "../coding-agent.ts";
+import { textIn } from "../events.ts";
+import { areDialogsOnlyForPerson, readOrEmpty } from "./answerers.ts";
+import { session } from "./session.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+const { join } = process.getBuiltinModule("node:path");
+
+/** The versions in which `ask` is taken to show a dialog, and a hook to wait in the background. */
+const [FIRST_VERSION, NEXT_MAJOR] = ["2-1-358", "3"];
+/** The permission modes in which `ask` was seen to show a dialog. */
+const MODES = "default acceptEdits auto dontAsk bypassPermissions plan";
+/** After a no, the dialog closes a moment before the transcript says why. */
+const SETTLE_MS = SECOND;
+
+function isKnownVersion(): boolean {
+  const version = /^claude-code_([\d-]+)/.exec(process.env.AI_AGENT ?? "")?.[1];
+  const reaches = (other: string) =>
+    `${version}`.localeCompare(other, "en", { numeric: true }) >= 0;
+  // The usual case must not wait for the collator to load.
+  if (!version || version === FIRST_VERSION) return true;
+  return reaches(FIRST_VERSION) && !reaches(NEXT_MAJOR);
+}
+
+/** An HTTP hook runs at the desk, whose variables say nothing about the agent. */
+export function isAttended(mode: HookMode): boolean {
+  const { CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_CODE_ENTRYPOINT } = process.env;
+  return (
+    !mode.workspace &&
+    CLAUDE_CODE_SESSION_ATTENDED === "1" &&
+    CLAUDE_CODE_ENTRYPOINT === "cli" &&
+    isKnownVersion()
+  );
+}
+
+/** "waiting" while a dialog is shown. */
+function status(): unknown {
+  const name = `${process.env.CLAUDE_PID}.json`;
+  return objectIn(readOrEmpty(join(session.folder(), "sessions", name)))
+    ?.status;
+}
+
+function transcriptOf(event: HookEvent): string {
+  const main = textIn(event, "transcript_path") ?? "";
+  const subagent = textIn(event, "agent_id");
+  if (!subagent) return main;
+  return join(
+    main.replace(/\.jsonl$/, ""),
+    `subagents/agent-${subagent}.jsonl`,
+  );
+}
+
+const sizeOf = (file: string) =>
+  fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+
+function linesFrom(file: string, start: number): string[] {
+  const bytes = Buffer.alloc(Math.max(sizeOf(file) - start, 0));
+  if (bytes.length === 0) return [];
+  const descriptor = fs.openSync(file, "r");
+  fs.readSync(descriptor, bytes, 0, bytes.length, start);
+  fs.closeSync(descriptor);
+  return `${bytes}`.split("\n");
+}
+
+function watch(event: HookEvent, toolUse?: string) {
+  const transcript = transcriptOf(event);
+  // With the use's id, a refusal that was written before this hook started can be told from others.
+  const start = Math.max(sizeOf(transcript) - (toolUse ? 50_000 : 0), 0);
+  const isRefusal = (line: string) =>
+    line.includes('"toolDenialKind":"user-rejected"') &&
+    (!toolUse || line.includes(`"tool_use_id":"${toolUse}"`));
+  let shownAt: number | undefined;
+  return () => {
+    if (linesFrom(transcript, start).some(isRefusal)) return "no";
+    const now = status();
+    if (now === "waiting") shownAt = Date.now();
+    const hasClosed =
+      now === "busy" && Date.now() - (shownAt ?? NaN) > SETTLE_MS;
+    // For a subagent, the dialog that closed may have been another's.
+    return hasClosed && !event.agent_id ? "yes" : undefined;
+  };
+}
+
+export function terminalOf(event: HookEvent, mode: HookMode) {
+  const isKnownMode = MODES.split(" ").includes(`${event.permission_mode}`);
+  if (!isAttended(mode) || !isKnownMode) return undefined;
+  const terminal: Terminal = {
+    isOnlyForPerson: areDialogsOnlyForPerson,
+    // The dialog of a subagent in the background is shown only once its hook has ended.
+    async isShown() {
+      if (event.agent_id) await sleep(SETTLE_MS / 2);
+      return !event.agent_id || status() === "waiting";
+    },
+    watch: (toolUse) => watch(event, toolUse),
+  };
+  return terminal;
+}
