@@ -227,6 +227,7 @@ files:
   - ~/{.claude.json,.m2/settings.xml,.gradle/gradle.properties,.bundle/config,.yarnrc.yml,.fly,.wrangler,.*_history}
   - ~/{.*,.config/*,.local/share/*}/{auth.json,token,token.json,credentials,oauth_creds.json}
   - ~/.claude/.claude.json
+  - "{.modal.toml,kaggle.json,.cache/huggingface/token,.cache/huggingface/stored_tokens}"
   - ~/Library/{Keychains,Cookies}
   - "{Default/Cookies,Default/Network/Cookies,Default/Login Data,cookies.sqlite,logins.json,key4.db}"
   - /etc/{shadow,gshadow,sudoers,ssl/private}

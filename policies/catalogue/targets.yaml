@@ -79,17 +79,41 @@ packages:
 
 hosts:
   # Options that change neither where ssh connects, nor what runs or listens on either side.
-  flags: -{4,6,C,T,n,q,t,v,x,a}
+  flags: -{4,6,C,T,a,f,n,q,t,v,x}
   settings: >-
     {Connect,Server,Client}{Timeout,AliveInterval,AliveCountMax} ConnectionAttempts BatchMode
     StrictHostKeyChecking LogLevel IdentitiesOnly TCPKeepAlive Compression RequestTTY
-    {Password,Pubkey}Authentication PreferredAuthentications
+    {Password,Pubkey}Authentication PreferredAuthentications IdentityFile Control{Master,Persist}
+  # These are part of the target, under these names.
+  pinned:
+    port: --port port
+    user: --login user
+    through: --jump proxyjump controlpath
+    account: --zone --project
+  gcloud-flags: --{command,quiet,tunnel-through-iap,internal-ip,worker}
+  # A host has no sandbox to contain a program that the catalogue lacks. So no grant covers one of
+  # these there, or any such program with one of the verbs among its first words.
+  administers: >-
+    init telinit ip ifconfig route nft firewall-cmd *ctl {lv,vg,pv}{remove,reduce,create} mdadm
+    parted zpool cryptsetup setcap chattr visudo certbot nginx
+  verbs: stop kill quit restart reload remove rm down terminate uninstall disable
+  # These are everyday work here, and on a server they put something live.
+  deploys:
+    [
+      docker compose up,
+      docker compose restart,
+      docker-compose up,
+      docker stack,
+      pm2,
+    ]
+  # On a host, these are work although they lie among the settings.
+  work: ["/{home/*,root}/{.cache,.venv,.conda,.local/share}", /var/tmp]
   scp-flags: -{4,6,B,C,O,p,q,r,v}
   rsync-flags: >-
     -{a,c,h,i,l,m,n,p,q,r,t,u,v,z,P,W} --{archive,checksum,compress,dry-run,human-readable,inplace}
     --{itemize-changes,links,mkpath,partial,perms,progress,prune-empty-dirs,quiet,recursive,stats}
     --{times,update,verbose,ignore-existing,size-only,no-*,exclude,include,info,timeout,bwlimit}
-    --{max-size,min-size,exclude-from}
+    --{max-size,min-size,exclude-from,filter}
 
 # Commands that run a job on a compute service, and what the sandbox must let each of them use.
 services:
@@ -128,7 +152,8 @@ folders:
   broad:
     - /{*,*:/Users}
     - /{home,Users,mnt,media,Volumes,*:/Users}/*
-    - "{Desktop,Documents,Downloads,Pictures,Movies,Music,Dropbox,OneDrive,worktrees}"
+    - "{Desktop,Documents,Downloads,Pictures,Movies,Music,Dropbox,OneDrive,worktrees,workspaces}"
+    - /{home,Users}/*/{code,src,dev,git,repos,projects,work,workspace,Developer,Sites}
   secret: ["*{secret,credential,password}*", "{keys,certs,vault}"]
 
 # An argument of a tool that names a target, by the words of its key, with dashes between them.
@@ -145,6 +170,7 @@ arguments:
     project project-{id,key,ref,slug,name} org organization {org,organization}-{id,slug}
     {workspace,team,cloud,guild,space,calendar,database,base,spreadsheet}-id team workspace
     database bucket region environment registry
+  switch: force overwrite dry-run recursive permanent permanently auto-merge public visibility
 # A tool with one of these words in its name commits, by default to the repository's default branch.
 committing-tools: file files commit
 

@@ -68,8 +68,12 @@ function levelOf(command: Command, signsCommits: boolean): Level {
     DELEGATED.includes(program) ||
     inGit(DELEGATED_GIT) ||
     (signsCommits && inGit(SIGNING_GIT));
+  // A password from sshpass would not reach an ssh that runs beside the sandbox.
+  const hasPassword =
+    command.host &&
+    command.line.commands.some((one) => one.program === "sshpass");
   // A copy from a host could bring anything, so it writes no more than an unasked command does.
-  if (command.host) return "credentials";
+  if (command.host && !hasPassword) return "credentials";
   // It is unasked only if a rule or a grant allows such effects.
   if (needsCredentials) return isOutward(command) ? "open" : "credentials";
   return inGit(CHECKING_OUT_GIT) ? "checkout" : "closed";

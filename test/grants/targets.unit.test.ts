@@ -227,6 +227,8 @@ describeGrant(
     "npx --registry https://example.com cowsay hi --dry-run",
   ],
 );
+describeGrant("go get example.com/x", "30d", [], ["go run example.com/x@v1"]);
+describeGrant("npm audit fix", "30d", [], ["npm update"]);
 describeGrant("docker run acme/a", "30d", [], ["docker run other/b"]);
 
 describeGrant(
@@ -270,6 +272,21 @@ describeGrant(
     ["mail.send", { message: { to: ["a@x.test", "b@x.test"] } }],
     ["mail.send", { message: { to: ["a@x.test"], bcc: "b@x.test" } }],
   ],
+);
+describeGrant(
+  ["crm.sync_contacts", { dry_run: true }],
+  "30d",
+  [],
+  [
+    ["crm.sync_contacts", { dry_run: false }],
+    ["crm.sync_contacts", {}],
+  ],
+);
+describeGrant(
+  ["browser.click", { ref: "e1" }],
+  "30d",
+  [["browser.click", { ref: "e2" }]],
+  [],
 );
 describeGrant(
   ["k8s.create_job", { cluster: "dev", namespace: "a" }],
@@ -323,6 +340,9 @@ describeGrant(
     "ssh gpu <<'E'\nuptime\nE",
     "git diff | ssh gpu 'cd app && git apply -'",
     "ssh gpu 'rm -rf /tmp/run build'",
+    "ssh gpu tmux send-keys -t a make Enter",
+    "ssh gpu 'sbatch a.sh; hf download a/b --local-dir ~/.cache/m'",
+    "sshpass -e ssh gpu ls",
     "scp train.py gpu:app/",
     "scp -r gpu:/data/run/plots /tmp/plots",
     "rsync -avz --exclude .git ./ gpu:app/",
@@ -334,6 +354,16 @@ describeGrant(
     "ssh -p 2222 gpu uptime",
     "ssh gpu -p 2222 uptime",
     "ssh -J other gpu uptime",
+    "ssh -o User=root gpu uptime",
+    "ssh -o ControlPath=/tmp/prod gpu uptime",
+    "ssh gpu tmux kill-server",
+    "ssh gpu supervisorctl stop app",
+    "ssh gpu screen -S a -X quit",
+    "ssh gpu ip link set eth0 down",
+    "ssh gpu 'git pull && docker compose up -d'",
+    "ssh gpu mv /data/runs /tmp/",
+    "ssh gpu cat .cache/huggingface/token",
+    "gcloud compute ssh gpu --zone a --command uptime",
     "ssh -o HostName=prod gpu uptime",
     "ssh -oProxyCommand='sh x' gpu uptime",
     "ssh -F config gpu uptime",
@@ -385,6 +415,18 @@ describeGrant(
 );
 
 describeGrant(
+  "gcloud compute ssh gpu --zone a --command uptime",
+  "8h",
+  ["gcloud compute ssh gpu --zone=a --quiet --command='tail a.log'"],
+  [
+    "gcloud compute ssh gpu --zone b --command uptime",
+    "gcloud compute ssh gpu --zone a --project b --command uptime",
+    "gcloud compute ssh gpu --zone a --command 'rm -r runs'",
+    "gcloud compute ssh gpu --zone a --command ls -- -R 80:localhost:80",
+  ],
+);
+
+describeGrant(
   "modal run train.py",
   "8h",
   ["uv run modal run --detach eval.py::main --epochs 3"],
@@ -425,6 +467,8 @@ test.each([
   write("/home/ana/a.txt"),
   write("/etc/app/a.conf"),
   ["github.merge_pull_request", { repo: "shop", branch: "main" }],
+  ["github.update_ref", { repo: "shop", ref: "fix/a", force: true }],
+  ["mail.send_draft", { id: "1" }],
   ["github.push_files", { repo: "shop", branch: "main" }],
 ])("nothing is offered for %j", (call) => {
   expect(judged(callOf(call)).verdict).toBe("ask");
@@ -474,6 +518,13 @@ describe("what the hook reports", () => {
     const now = { links: { "/home/dev/lib/b": "/home/dev/.zshrc" } };
     expect(covers(write("../lib/a"), write("../lib/b"), { now })).toBe(false);
   });
+});
+
+test.each([
+  ["/home/dev/code/lib/src/a", "/home/dev/code/lib"],
+  ["/home/dev/.tool/worktrees/1f/shop/a", "/home/dev/.tool/worktrees/1f/shop"],
+])("with no word from the hook, %s is taken to be in %s", (path, folder) => {
+  expect(offerFor(write(path)).commands[0].target).toEqual({ folder });
 });
 
 test("a patch in another checkout is work in that folder", () => {

@@ -87,12 +87,15 @@ exec ${program} "$@"
 }
 
 /** The request as shell text. Input matters, since a host's shell may run it. */
-function lineOf({ words, input }: ShimRequest, variables: NodeJS.ProcessEnv) {
+function lineOf(
+  { kind, words, input }: ShimRequest,
+  variables: NodeJS.ProcessEnv,
+) {
   const settings = Object.entries(variables).map(
     ([name, value = ""]) => `${name}=${shellQuoted(value)} `,
   );
   const line = settings.join("") + shellLine(words);
-  if (words[0] !== "ssh" || input === "") return line;
+  if (kind !== "fed" || input === "") return line;
   const text = Buffer.from(input, "base64").toString();
   const isReadable = text.length < MAX_INPUT_READ && !text.includes("\0");
   return isReadable ? `${line} <<< ${shellQuoted(text)}` : `${line} < input`;

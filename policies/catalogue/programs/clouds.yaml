@@ -61,7 +61,10 @@ aws:
 # Their groups nest to any depth, so each level looks for a verb and otherwise goes one deeper.
 gcloud, az:
   options:
-    --project, --region, --zone, --account, --format, --filter, --configuration, --limit: text
+    --project: text
+    --zone: text
+    --region, --account, --format, --filter, --configuration, --limit: text
+    --command: text
     --subscription, -g, --resource-group, -n, --name, -o, --output, --query: text
     --log-http, --debug, --show-secrets, --show-values, --expand-keys: secret
   commands:

@@ -13,6 +13,9 @@ hf, huggingface-cli:
     auth: { effect: secret, commands: { whoami: fetch } }
     login, logout: secret
     delete-cache: system
+    jobs:
+      effect: ship
+      commands: { "ps, logs, inspect": fetch, cancel: destroy }
     cache: { effect: system, commands: { "ls, list, scan, verify": read } }
     models, datasets, spaces, papers:
       effect: ship

@@ -120,3 +120,4 @@ tmux:
   says: Controls a terminal whose commands cannot be seen
   commands:
     "ls, list-*, has-session, capture-pane": read
+    "kill-*": { effect: system, says: Stops what runs in a terminal }

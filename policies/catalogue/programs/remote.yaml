@@ -21,6 +21,9 @@ ssh, mosh:
     ssh gpu 'cat ~/.aws/credentials': [ship, secret]
     ssh gpu sudo reboot: [ship, system]
 ssh-copy-id: ship
+sshpass:
+  operands: command
+  options: { "-p, -P, -d": text, -f: reads }
 scp:
   reader: copy
   operands: text

@@ -45,7 +45,9 @@ function likelyCheckout({ path, isFolder }: OutsidePath, around: Surroundings) {
   const names = (isFolder ? path : posix.dirname(path)).split("/");
   const upTo = (depth: number) => names.slice(0, depth).join("/");
   let depth = around.project.split("/").length;
-  while (depth < names.length && isTooWide(upTo(depth), around)) depth++;
+  const isAbove = (folder: string) =>
+    isTooWide(folder, around) || belongsToSystem(folder, around);
+  while (depth < names.length && isAbove(upTo(depth))) depth++;
   return upTo(depth);
 }
 
@@ -95,22 +97,23 @@ export function foldersOf(paths: OutsidePath[], context: PathContext) {
   );
 }
 
-/** A move can lose a checkout, or a part of it, as surely as a deletion. */
-function movesAway(command: Command, folders: string[]): boolean {
-  if (command.program !== "mv") return false;
-  const paths = textsOf(command.args?.operands ?? []).map((text) =>
-    command.pathOf(text),
+const pathsMovedBy = (command: Command) =>
+  textsOf((command.program === "mv" && command.args?.operands) || []).map(
+    (text) => command.pathOf(text),
   );
-  const isKept = (path: string) => !command.isIn("temp", path);
-  return (
-    !paths.every(isKept) ||
-    paths.slice(0, -1).some((one) => folders.includes(one))
-  );
+
+/** A move to a temp folder can lose files as surely as a deletion. */
+export function movesToTemp(command: Command): boolean {
+  const isTemp = pathsMovedBy(command).map((one) => command.isIn("temp", one));
+  return isTemp.at(-1) === true && isTemp.includes(false);
 }
 
 /** The other checkouts that a command works in, if those are all that it touches outside the project. */
 export function foldersWorkedIn(command: Command): string[] | undefined {
   if (command.sendsOutside && !command.host) return undefined;
   const folders = foldersOf(command.outsidePaths, command.line.context);
-  return folders?.length && movesAway(command, folders) ? undefined : folders;
+  if (!folders?.length) return folders;
+  const sources = pathsMovedBy(command).slice(0, -1);
+  const movesCheckout = sources.some((one) => folders.includes(one));
+  return movesCheckout || movesToTemp(command) ? undefined : folders;
 }

@@ -1,7 +1,7 @@
-// Reads ssh, scp and rsync: which host they reach, and what they plainly do there.
+// Reads ssh, scp, rsync and `gcloud compute ssh`: which host they reach, and what they plainly do there.
 // A remote command is read like a local one, in a home folder that stands for its project.
 import { posix } from "node:path";
-import { exactPattern } from "../../input/catalogue.ts";
+import { exactPattern, pathPattern } from "../../input/catalogue.ts";
 import { GAP, isKnown, joined, type Value } from "../../shell/value.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 import { Arguments } from "../commands/arguments.ts";
@@ -9,8 +9,16 @@ import { type Command, type Line, shown } from "../commands/command.ts";
 import { isDisposable } from "../commands/files.ts";
 import { namesRisk } from "../commands/tasks.ts";
 import type { CallContext } from "../context.ts";
-import { isSystemPath } from "./folder.ts";
-import { oneWordOf, TARGETS, type Target, targetOf } from "./target.ts";
+import type { OutsidePath } from "../effect.ts";
+import { isSystemPath, movesToTemp } from "./folder.ts";
+import { serviceOf } from "./service.ts";
+import {
+  keysByWord,
+  oneWordOf,
+  TARGETS,
+  type Target,
+  targetOf,
+} from "./target.ts";
 import { type Pin, textsOf } from "./words.ts";
 
 type ReadShell = (text: string, context: CallContext) => Line;
@@ -21,7 +29,14 @@ const FLAGS: Record<string, RegExp> = {
   ssh: oneWordOf(hosts.flags),
   scp: oneWordOf(hosts["scp-flags"]),
   rsync: oneWordOf(hosts["rsync-flags"]),
+  gcloud: oneWordOf(hosts["gcloud-flags"]),
 };
+const KEY_OF_SETTING = keysByWord(hosts.pinned);
+const ADMINISTERS = oneWordOf(hosts.administers);
+const VERB = oneWordOf(hosts.verbs);
+const MAX_VERB_POSITION = 4;
+const WORK = pathPattern(hosts.work);
+const GCLOUD_SSH = /^gcloud (?:alpha |beta )?compute (?:tpus tpu-vm )?ssh$/;
 const DELETES = exactPattern("programs.deleting");
 
 const HOME = "/home/remote";
@@ -31,23 +46,28 @@ const HARMS = ["gate", "destroy", "secret", "system"] as const;
 const REMOTE_PATH = /^([^/:]+):(.*)$/s;
 const MAX_GUESSED_WORDS = 40;
 
-export const reachesHost = ({ program = "" }: Command) =>
-  Object.hasOwn(FLAGS, program);
+const isCopy = ({ program }: Command) =>
+  program === "scp" || program === "rsync";
+
+export const reachesHost = ({ program = "", name = "" }: Command) =>
+  program === "gcloud" ? GCLOUD_SSH.test(name) : Object.hasOwn(FLAGS, program);
 
 /** How it connects. Undefined if an option could run a program, open a tunnel or lead to another host. */
 function connectionOf(command: Command, args: Arguments): Pin[] | undefined {
   const pins = args.options.map(({ name, value }): Pin[] | undefined => {
     const text = value?.text ?? "";
     if (name === "--rsh") return connectionThrough(command, text);
-    if (name === "--port") return [["port", text]];
-    if (name === "--login") return [["user", text]];
-    if (name === "--jump") return [["through", text]];
     if (name === "--identity") return [];
-    if (name !== "--option")
-      return FLAGS[args.program]?.test(name) ? [] : undefined;
-    const [setting = "", ...rest] = text.split(/[=\s]+/);
-    const forgetsHost = `${setting} ${rest}` === "UserKnownHostsFile /dev/null";
-    return PLAIN_SETTING.test(setting) || forgetsHost ? [] : undefined;
+    const [setting = "", ...rest] =
+      name === "--option" ? text.toLowerCase().split(/[=\s]+/) : [name, text];
+    const key = KEY_OF_SETTING.get(setting);
+    if (key) return [[key, rest.join(" ")]];
+    const isPlain =
+      name === "--option"
+        ? PLAIN_SETTING.test(setting) ||
+          `${setting} ${rest}` === "userknownhostsfile /dev/null"
+        : FLAGS[args.program]?.test(name);
+    return isPlain ? [] : undefined;
   });
   return pins.every((one) => one !== undefined) ? pins.flat() : undefined;
 }
@@ -65,6 +85,10 @@ function connectionThrough(command: Command, text: string) {
 /** After the first word of the remote command, an option is no longer ssh's own. */
 function splitSsh(args: Arguments) {
   const [host, first] = args.operands;
+  if (args.program === "gcloud") {
+    const remote = args.valuesOf("--command").slice(-1);
+    return { own: args, host: first ? undefined : host?.text, remote };
+  }
   const at = first ? args.words.indexOf(first) : args.words.length;
   const own = new Arguments("ssh", args.entry, args.words.slice(0, at));
   return { own, host: host?.text, remote: args.words.slice(at) };
@@ -113,16 +137,34 @@ function guessedTexts({ words, line }: Command): string[] {
   return texts.filter((text) => /\s/.test(text)).concat(wrapped);
 }
 
-function isPlainWork(remote: Command): boolean {
-  const part = remote.toPart();
-  const isSeen = !remote.has("unknown") || part?.name || part?.isUnlisted;
+/** For a command whose effects are unknown: whether it cannot be read, or sounds like more than work. */
+function isDoubtful(remote: Command): boolean {
+  const { name, isUnlisted } = remote.toPart() ?? {};
+  const [program = "", ...words] = textsOf(remote.words);
+  // The subcommand of a known program, such as `send-keys`, is not judged as a script's name is.
+  const named = remote.program ? words.slice(1) : [program, ...words];
   return (
-    Boolean(isSeen) &&
-    !(remote.has("unknown") && namesRisk(textsOf(remote.words))) &&
-    !remote.has("ship") &&
+    !(name || isUnlisted) ||
+    namesRisk(named) ||
+    ADMINISTERS.test(posix.basename(program)) ||
+    words.slice(0, MAX_VERB_POSITION).some((word) => VERB.test(word))
+  );
+}
+
+function isPlainWork(remote: Command): boolean {
+  if (remote.has("unknown") && isDoubtful(remote)) return false;
+  const deploys = hosts.deploys.some((one) =>
+    `${remote.name} `.startsWith(`${one} `),
+  );
+  if ((deploys && !remote.onlyReads) || movesToTemp(remote)) return false;
+  const ships = remote.has("ship") && !serviceOf(remote);
+  const isSystem = ({ path }: OutsidePath) =>
+    isSystemPath(path) && !WORK.test(path);
+  return (
+    !ships &&
     !remote.has("share") &&
     !remote.sendsOutside &&
-    !remote.outsidePaths.some(({ path }) => isSystemPath(path))
+    !remote.outsidePaths.some(isSystem)
   );
 }
 
@@ -166,11 +208,13 @@ export function readHost(
 ): Target | undefined {
   const { args, input } = command;
   if (!args) return undefined;
-  const ssh = args.program === "ssh" ? splitSsh(args) : undefined;
+  const ssh = isCopy(command) ? undefined : splitSsh(args);
   const named = textsOf(args.operands).map((one) => REMOTE_PATH.exec(one)?.[1]);
   const [host, second] = ssh ? [ssh.host] : new Set(named.filter(Boolean));
   const connection = connectionOf(command, ssh?.own ?? args);
-  if (!connection && args.has("--rsh"))
+  if (
+    args.valuesOf("--rsh").some(({ text }) => !connectionThrough(command, text))
+  )
     command.add("unknown", "Copies through another program");
   if (!host) return undefined;
   const text = ssh ? remoteText(ssh.remote, input) : copyText(args);
@@ -185,9 +229,8 @@ export function readHost(
 
 /** The absolute paths of the local files that a copy sends. */
 export function filesSent(command: Command): string[] {
-  const { program, args } = command;
-  const sources = program === "ssh" ? [] : (args?.operands.slice(0, -1) ?? []);
-  return textsOf(sources)
+  const sources = isCopy(command) && command.args?.operands.slice(0, -1);
+  return textsOf(sources || [])
     .filter((text) => !REMOTE_PATH.test(text))
     .map((text) => command.pathOf(text));
 }

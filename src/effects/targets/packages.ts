@@ -110,6 +110,11 @@ export function installAction(command: Command, words: Value[]): Action {
   if (image) return { name, target: { image: image.text } };
   const found = fromRegistry(command, words) ?? runsPackage(command);
   if (found) return found;
-  const exact = spelled(textsOf([...command.words.slice(0, 1), ...words]));
+  const start = textsOf(command.words.slice(0, 1));
+  const exact = spelled([
+    ...start,
+    ...(args?.subcommands ?? []),
+    ...textsOf(words),
+  ]);
   return { name: exact ?? name, target: {} };
 }

@@ -50,7 +50,17 @@ interface File
   packages: Lists<"adds" | "updates" | "flags" | "settings" | "scaffolders"> & {
     registries: Lists<string>;
   };
-  hosts: Lists<"flags" | "settings" | "scp-flags" | "rsync-flags">;
+  hosts: Lists<
+    | "flags"
+    | "settings"
+    | "administers"
+    | "verbs"
+    | `${"scp" | "rsync" | "gcloud"}-flags`
+  > & {
+    pinned: Lists<string>;
+    work: string[];
+    deploys: string[];
+  };
   services: Record<string, { jobs: string[]; needs?: string[] }>;
   folders: Record<"system" | "worktrees" | "broad" | "secret", string[]>;
   arguments: Lists<string>;

@@ -34,7 +34,8 @@ function namedIn(value: Json, keys: string[], depth = 0): Named[] {
     return value.flatMap((one) => namedIn(one, keys, depth + 1));
   const key = wordsOf(keys.at(-1) ?? "").join("-");
   const [kind] = KINDS.find(([, pattern]) => pattern.test(key)) ?? [];
-  if (kind) {
+  // An address further down is more likely a link in the text than where the call goes.
+  if (kind && (kind !== "host" || keys.length === 1)) {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return [{ kind, path: keys.join("."), text }];
   }
@@ -51,8 +52,10 @@ export function toolTarget(
   fixed: string[],
 ): Omit<Action, "name"> {
   if (BUILT_IN.has(connector.toLowerCase())) return { target: {} };
-  const named = namedIn(args, []);
-  const has = (kind: string) => named.some((one) => one.kind === kind);
+  const all = namedIn(args, []);
+  const has = (kind: string) => all.some((one) => one.kind === kind);
+  // To a browser's tools, `ref` is an element of the page.
+  const named = all.filter(({ path }) => path !== "ref" || has("repository"));
   const commits =
     has("repository") && wordsOf(action).some((word) => COMMITS.test(word));
   if (commits && !has("branch"))
@@ -74,9 +77,17 @@ export function toolTarget(
   };
 }
 
-/** A tool that sends a stored draft does not show to whom, so a grant could not keep to a recipient. */
-export function hidesRecipient({ action, args }: Call): boolean {
+/**
+ * Whether a tool does more than its name says: it is told to force, or it sends a stored draft,
+ * which does not show to whom.
+ */
+export function goesBeyondTarget({ action, args }: Call): boolean {
   const words = wordsOf(action);
-  const isNamed = namedIn(args, []).some(({ kind }) => kind === "recipient");
-  return words.includes("send") && words.includes("draft") && !isNamed;
+  const named = namedIn(args, []);
+  const hasRecipient = named.some(({ kind }) => kind === "recipient");
+  const forces = named.some(
+    ({ path, text }) => /(?:^|\.)force$/i.test(path) && text !== "false",
+  );
+  const sendsDraft = words.includes("send") && words.includes("draft");
+  return forces || (sendsDraft && !hasRecipient);
 }

@@ -8,7 +8,7 @@ import { maskArgs, maskNames } from "../../calls/masking.ts";
 import { currencyArguments } from "../../calls/money.ts";
 import { asksToLeaveSandbox } from "../../calls/plan.ts";
 import { contextOf } from "../../effects/context.ts";
-import { hidesRecipient, toolTarget } from "../../effects/targets/tool.ts";
+import { goesBeyondTarget, toolTarget } from "../../effects/targets/tool.ts";
 import { alwaysRulesFor, subjectOf } from "../../grants/always.ts";
 import { type AskedKind, kindsOf } from "../../grants/commands.ts";
 import type { Offer } from "../../holds/offer.ts";
@@ -111,7 +111,7 @@ export function offerOf(policy: Policy, given: Call): Offered | undefined {
   const call = withRisk(given, route);
   const rule = soleRule(rules, call);
   if (!rule?.grant) return undefined;
-  if (rule.grant.targets && hidesRecipient(call)) return undefined;
+  if (rule.grant.targets && goesBeyondTarget(call)) return undefined;
   const { same: listed, calls } = rule.grant;
   const paths = [...new Set([...listed, ...currencyPaths(rule, call, listed)])];
   const asked = partsAsked(policy, rules, rule, call);
