@@ -1,12 +1,16 @@
 // The starter policy on real calls: JSON Lines in the folder that TRANSCRIPTS names.
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { judge } from "../dist/src/gate/verdict/judge.js";
 import { parsePolicy } from "../dist/src/policy/file/load.js";
-import { TryReport } from "../dist/src/reports/try.js";
 import { figure, inTurn, median, report } from "./rig/measure.mjs";
 
 const FOLDER = process.env.TRANSCRIPTS ?? "../shared/cases/transcripts";
+const pathTo = (file) => fileURLToPath(new URL(file, import.meta.url));
+const STARTER = pathTo("../policies/claude-code.yaml");
+const DESK = pathTo("../dist/cli/main.js");
 
 const callsIn = (name) =>
   readFileSync(join(FOLDER, name), "utf8")
@@ -24,13 +28,19 @@ function reportShare(name, calls, policy, goal) {
   });
 }
 
-function reportWithGrants(name, calls, policy) {
-  const trial = new TryReport(policy, { grants: true });
-  for (const call of calls) trial.add({ call, session: name });
-  const { allowed, grants } = trial.result;
-  report(`unasked in ${name} with grants, %`, (100 * allowed) / calls.length, {
-    atLeast: 98,
-    from: `${allowed} of ${calls.length}, after ${grants.made} grants`,
+/** Through the command, which works out worktrees and the sandbox as the hook would have. */
+function reportInSandbox(name, path, goals) {
+  const words = ["policy", "try", STARTER, path, "--sandboxed", "--grants"];
+  const output = execFileSync(process.execPath, [DESK, ...words, "--json"]);
+  const { calls, allowed, grants } = JSON.parse(output);
+  const byPolicy = allowed - grants.covered;
+  report(`unasked in ${name} in the sandbox, %`, (100 * byPolicy) / calls, {
+    atLeast: goals?.byPolicy,
+    from: `${byPolicy} of ${calls}`,
+  });
+  report(`unasked in ${name} with grants too, %`, (100 * allowed) / calls, {
+    atLeast: goals?.withGrants,
+    from: `${allowed} of ${calls}, after ${grants.made} grants`,
   });
 }
 
@@ -50,15 +60,15 @@ export async function run() {
     );
     return;
   }
-  const file = new URL("../policies/claude-code.yaml", import.meta.url);
-  const policy = parsePolicy(readFileSync(file, "utf8"), "claude-code.yaml");
+  const policy = parsePolicy(readFileSync(STARTER, "utf8"), "claude-code.yaml");
   const files = readdirSync(FOLDER)
     .filter((name) => name.endsWith(".jsonl"))
     .map((name) => [name, callsIn(name)]);
   const all = files.flatMap(([, calls]) => calls);
   for (const [name, calls] of files) reportShare(name, calls, policy, 90);
   reportShare("all", all, policy, 95);
-  for (const [name, calls] of files) reportWithGrants(name, calls, policy);
+  for (const [name] of files) reportInSandbox(name, join(FOLDER, name));
+  reportInSandbox("all", FOLDER, { byPolicy: 95, withGrants: 98 });
 
   const commands = all.filter(({ args }) => args.command);
   reportShare("shell commands alone", commands, policy);

@@ -72,9 +72,12 @@ function forgeSides(words: string, { repository, ...rest }: Target): Sides {
     const covers = phrase`Resolving review threads in any repository${details(rest)}`;
     return { covers, stillAsks: ["comments", "merges"] };
   }
-  const where = repository ? code(repository) : "its own repository";
   return {
-    covers: phrase`${words} of ${where}${details(rest)}`,
+    covers: [
+      words,
+      repository && phrase` of ${code(repository)}`,
+      details(rest),
+    ],
     stillAsks: ["other repositories", "approvals", "merges"],
   };
 }
@@ -123,7 +126,7 @@ function sidesOf({ name: action, effects, target = {} }: CommandKind): Sides {
     };
   }
   const isOnlyShared = `${effects}` === "share";
-  const isPush = isOnlyShared || `${effects}` === "ship";
+  const isPush = effects.every((one) => one === "share" || one === "ship");
   if (target.remote && isPush)
     return pushSides(action === ACTIONS.leasedPush, target);
   const words = own(TARGETS.words, action.replace(/^(?:gh|glab) /, ""));

@@ -146,8 +146,15 @@ describeGrant(
 describeGrant(
   "gh api repos/acme/shop/issues/1/comments -f body=hi",
   "30d",
-  ["gh api 'repos/{owner}/{repo}/pulls/2/comments/7/replies' -f body=ok"],
   [
+    "gh api 'repos/{owner}/{repo}/pulls/2/comments/7/replies' -f body=ok",
+    `gh api repos/acme/shop/pulls/2/reviews --input - <<< '{"event":"COMMENT"}'`,
+  ],
+  [
+    `gh api repos/acme/shop/pulls/2/reviews --input - <<< '{"event":"APPROVE"}'`,
+    "gh api repos/acme/shop/pulls/2/reviews --input review.json",
+    'gh api repos/acme/shop/pulls/2/reviews -f event="$EVENT"',
+    "gh api 'repos/{owner}/{repo}/../../a/b/issues/1/comments' -f body=hi",
     "gh api repos/other/repo/issues/1/comments -f body=hi",
     "gh api repos/acme/shop/../../other/repo/issues/1/comments -f body=hi",
     'gh api "repos/$REPO/issues/1/comments" -f body=hi',
@@ -455,6 +462,9 @@ test.each([
   "git push heroku main",
   "git push origin gh-pages",
   "git push -f",
+  "npm create vite . -- --overwrite",
+  "acme sync --force",
+  ["github.create_review", { repo: "shop", event: "APPROVE" }],
   "curl -d @a https://example.com",
   "cd ~ && make",
   "cd .. && make",

@@ -118,6 +118,21 @@ function ownRepository(command: Command): Pin[] {
   return [...names].map((name) => [key, name]);
 }
 
+/** A review approves if its body says so, and the body may be in a file that cannot be seen. */
+function mayApprove(command: Command, args: Arguments): boolean {
+  const bodies = args
+    .valuesOf("--input")
+    .map(({ text }) =>
+      text === "-" ? command.input : command.contentOf(text),
+    );
+  const events = args
+    .valuesOf("--field")
+    .filter(({ text }) => text.startsWith("event="));
+  return [...bodies, ...events].some(
+    (one) => !one || /APPROVE|\\u00[45]|^event=@|\0/.test(one.text),
+  );
+}
+
 function repositoriesInApi(command: Command, args: Arguments): Pin[] {
   const [{ text: endpoint } = { text: GAP }] = args.operands;
   if (/^\/?graphql$/.test(endpoint)) {
@@ -127,12 +142,13 @@ function repositoriesInApi(command: Command, args: Arguments): Pin[] {
     return [["repository", isThread ? ANY_REPOSITORY : GAP]];
   }
   const path = endpoint.replace(/^(?:https:\/\/api\.github\.com)?\//, "");
+  const approves = /\/reviews\b/.test(path) && mayApprove(command, args);
+  if (approves || /\/\.\.|%2e/i.test(path)) return [["repository", GAP]];
   const [, name = path] =
     /^(?:repos\/([^/]+\/[^/]+)|projects\/[^/]+)/.exec(path) ?? [];
   if (/^projects\/:(?:id|fullpath)\//.test(path)) return ownRepository(command);
   if (/^(?:\{owner\}\/\{repo\}|:owner\/:repo)$/.test(name))
     return ownRepository(command);
-  if (/\/\.\.|%2e/i.test(path)) return [["repository", GAP]];
   const project = /^projects\/([^/]+)/.exec(path)?.[1];
   return [["repository", (project ?? name).toLowerCase()]];
 }

@@ -78,7 +78,7 @@ export function toolTarget(
 }
 
 /**
- * Whether a tool does more than its name says: it is told to force, or it sends a stored draft,
+ * Whether a tool does more than its name says: it is told to force or to approve, or it sends a stored draft,
  * which does not show to whom.
  */
 export function goesBeyondTarget({ action, args }: Call): boolean {
@@ -89,5 +89,6 @@ export function goesBeyondTarget({ action, args }: Call): boolean {
     ({ path, text }) => /(?:^|\.)force$/i.test(path) && text !== "false",
   );
   const sendsDraft = words.includes("send") && words.includes("draft");
-  return forces || (sendsDraft && !hasRecipient);
+  const approves = /^approve/i.test(`${args.event}`);
+  return forces || approves || (sendsDraft && !hasRecipient);
 }

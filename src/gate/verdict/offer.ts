@@ -28,6 +28,7 @@ const MAX_VALUE_LENGTH = 200;
 const MAX_VALUES = 20;
 /** A target is never shortened, so all of it must fit on a card. */
 const MAX_TARGET_LENGTH = 600;
+const FORCES = /\s--(?:force|overwrite)(?![\w-])/;
 const NEVER_BY_TARGET = ["destroy", "secret", "system"];
 
 const namesTools = ({ tools }: Rule) =>
@@ -83,11 +84,12 @@ function currencyPaths(rule: Rule, { args }: Call, same: string[]): string[] {
  */
 function longestSpan(
   { upTo, span, targets }: GrantTerms,
-  actions: Pick<AskedKind, "effects" | "reach">[],
+  actions: (Partial<AskedKind> & Pick<AskedKind, "effects">)[],
 ): Span | undefined {
-  const spans = actions.map(({ effects, reach }) => {
+  const spans = actions.map(({ name, target, effects, reach }) => {
     if (!targets) return { upTo, span };
     if (effects.some((one) => NEVER_BY_TARGET.includes(one))) return undefined;
+    if (FORCES.test(`${name} ${target?.options}`)) return undefined;
     if (reach) return targets[reach];
     const goesFurther = effects.includes("ship") || effects.includes("outside");
     return goesFurther ? undefined : { upTo, span };
