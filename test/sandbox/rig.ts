@@ -74,7 +74,12 @@ export async function developer({
   let uses = 0;
 
   async function send(event) {
-    const input = JSON.stringify({ session_id: "one", cwd: project, ...event });
+    const input = JSON.stringify({
+      session_id: "one",
+      cwd: project,
+      permission_mode: "default",
+      ...event,
+    });
     const more = { CLAUDE_PROJECT_DIR: project };
     const { code, stdout, stderr } = await start(hooks[0].command, {
       input,

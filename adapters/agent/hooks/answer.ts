@@ -112,7 +112,7 @@ async function replyTo(step: Step, event: HookEvent, options: HookOptions) {
       const id = String(event.session_id);
       if (!(await options.state.take(stuckKey(id)))) return result;
       const working = { type: "session", id, state: "working" } as const;
-      const news = await replyToSession(working, options).catch(() => {});
+      const news = await replyToSession(working, options);
       const text = [result?.text, news?.text].filter(Boolean).join("\n");
       return text ? ({ type: "context", text } as const) : undefined;
     }

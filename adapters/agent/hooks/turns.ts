@@ -3,7 +3,12 @@ import { messageOf } from "../../../src/refusal.ts";
 import type { SessionReport } from "../../../src/sessions/session.ts";
 import { HOUR, SECOND } from "../../../src/time/duration.ts";
 import type { CallRequest } from "../client/ask.ts";
-import { isTransient, REQUEST_TIMEOUT_MS, send } from "../client/http.ts";
+import {
+  InvalidReply,
+  isTransient,
+  REQUEST_TIMEOUT_MS,
+  send,
+} from "../client/http.ts";
 import { MAX_LONG_POLL_MS, sleep } from "../client/wait.ts";
 import { isInProject, withRepository } from "../workspace.ts";
 import type { Reply, SessionStep } from "./coding-agent.ts";
@@ -36,7 +41,7 @@ async function report(given: Report, options: HookOptions, pollMs = 0) {
     at: eventTime(options),
     workspace: place && { root: place.root, repository: place.repository },
     resume: /^[\w-]+$/.test(id) ? `${agent.resumeCommand} ${id}` : undefined,
-    message: message?.slice(0, MAX_MESSAGE_LENGTH),
+    message: message?.slice(0, MAX_MESSAGE_LENGTH).toWellFormed(),
   };
   // A stopped desk is started for a tool call or a new session, and not to be told that one has stopped.
   const startDesk =
@@ -51,7 +56,8 @@ async function report(given: Report, options: HookOptions, pollMs = 0) {
       signal: pollMs ? signal : undefined,
     },
   );
-  return sent.body as unknown as Heard;
+  if (Array.isArray(sent.body.news)) return sent.body as unknown as Heard;
+  throw new InvalidReply(connection, "has no list of news");
 }
 
 /** Has the session told when this hold or question ends. Its repeat of the call works without that, too. */
@@ -109,9 +115,15 @@ export async function replyToSession(
   options: HookOptions,
 ): Promise<Reply | undefined> {
   const { state, listens } = step;
-  const news = listens
-    ? await listen(step, options)
-    : (await report(step, options)).news;
+  const hearing = listens
+    ? listen(step, options)
+    : report(step, options).then((heard) => heard.news);
+  // A hook that fails at a prompt or at the end of a turn would trap the session.
+  const news = await hearing.catch((error) => {
+    if (state === "started") throw error;
+    console.error(messageOf(error));
+    return [];
+  });
   if (state === "started") {
     const told = news.map((one) => one.id);
     const summary = await summaryFor(step, told, options);

@@ -58,3 +58,17 @@ test("beside a desk that runs in another folder it writes nothing, and the fix t
   expect(project.read(".claude/settings.local.json")).toContain("PreToolUse");
   expect(home.read("desk.yaml")).toContain("policies/claude-code.yaml");
 });
+
+test("--wait is the hook's wait, and a bad one is refused before anything is written", async () => {
+  const folder = await folderFor();
+  const before = readdirSync(folder.dir);
+  const bad = await folder.desk(["init", "--claude-code", "--wait", "30d"]);
+  expect(bad.stderr).toContain("24d at most");
+  expect(readdirSync(folder.dir)).toEqual(before);
+  await folder.desk(["init", "--claude-code", "--wait", "2d"]);
+  const { hooks } = JSON.parse(folder.read(".claude/settings.local.json"));
+  expect(hooks.PreToolUse[0].hooks[0]).toMatchObject({
+    command: expect.stringContaining("--wait 2d"),
+    timeout: 2 * 86_400 + 60,
+  });
+});

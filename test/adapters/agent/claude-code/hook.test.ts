@@ -130,17 +130,19 @@ test("a call over the size limit is refused by the limit's name", async () => {
   });
 });
 
-test("a new session hears of open calls and answered findings, and otherwise nothing", async () => {
+test("a new session hears how to reach a person, and of open calls and answered findings", async () => {
   const agent = await desk.agent();
   const client = new DeskClient(agent);
   await client.report("questions", [
     { title: "Keep the old API?" },
     { title: "Which font?" },
   ]);
-  expect(await hook(SESSION_START, agent.env)).toMatchObject({
-    code: 0,
-    stdout: "",
-  });
+  const first = (await hook(SESSION_START, agent.env)).output.additionalContext;
+  expect(first.split("\n")).toEqual([
+    expect.stringContaining(' add "TITLE"'),
+    expect.stringContaining(' ask "QUESTION"'),
+    expect.stringContaining("reaches this session"),
+  ]);
 
   await hook(bash("git push"), agent.env, ["--wait", "0"]);
   await desk.decide(await agent.held(), "approve");

@@ -18,11 +18,15 @@ test("the host waits longer than the hook, and blocks if the hook fails", () => 
   const { hooks } = JSON.parse(add("", 8 * 3600_000));
   expect(Object.keys(hooks)).toEqual([
     "PreToolUse",
+    "PermissionRequest",
     "PostToolUse",
     "PostToolUseFailure",
     "SessionStart",
     "PermissionDenied",
+    "UserPromptSubmit",
+    "Notification",
     "Stop",
+    "StopFailure",
     "SessionEnd",
   ]);
   expect(hooks.PreToolUse).toMatchObject([
