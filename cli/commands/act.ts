@@ -112,7 +112,7 @@ const OWN_OPTIONS: Record<string, Option[]> = {
     ),
     new Option(
       "--always",
-      "as a manager, also add a rule for its like to the policy, after showing it",
+      "as a manager, also add a rule for calls like it to the policy, after showing it",
     ).conflicts(["grant", "set"]),
     new Option("--yes", "with --always, add the rule without asking"),
   ],

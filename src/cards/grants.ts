@@ -33,7 +33,7 @@ import { plainText } from "./message/plain-text.ts";
 import { type Fullness, firstThatFits } from "./platform.ts";
 
 export const GRANT_TITLE = "Approve this call, and allow more like it";
-export const ALWAYS_TITLE = "Approve this call, and always allow its like";
+export const ALWAYS_TITLE = "Approve this call, and always allow more like it";
 
 const MOST_ROWS = 5;
 const ROW_COUNTS = [MOST_ROWS, 4, 3, 2, 1];
@@ -58,8 +58,8 @@ export function offerLine(view: OfferView): Line {
   );
 }
 
-/** Both sides of a grant that is in force. */
-function coverLine(grant: Grant): Line {
+/** Both sides of a grant, without its limits. */
+function coverLine(grant: OfferView): Line {
   if (!grant.offer.commands)
     return line("Allows ", coveredCalls(grant), ". ", uncoveredCalls(grant));
   const terms = [callerOf(grant), toolConditions(grant)];
@@ -127,8 +127,12 @@ export const ruleButton = ({ id, round }: Hold, view: OfferView): Button => ({
 });
 
 /** What a manager reads before "Always" changes the policy. */
-export function alwaysParts({ file, rule }: AlwaysView): Part[] {
+export function alwaysParts(
+  view: OfferView,
+  { file, rule }: AlwaysView,
+): Part[] {
   return [
+    coverLine({ ...view, offer: { ...view.offer, calls: undefined } }),
     line(phrase`This goes under ${code("always")} in ${code(file)}.`),
     field("rule", { box: rule }),
     quiet(
@@ -148,7 +152,7 @@ export function alwaysMessage(
     tone: "waiting",
     blocks: [
       heading(ALWAYS_TITLE),
-      ...alwaysParts(always),
+      ...alwaysParts(view, always),
       ...buttonRow([ruleButton(hold, view)]),
     ],
   };

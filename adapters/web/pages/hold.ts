@@ -132,7 +132,7 @@ function alwaysDialog(visit: Visit, { hold, offered }: HoldView): Content {
     label: LABELS.always,
     style: "large",
     title: ALWAYS_TITLE,
-    content: blocksHtml(visit, alwaysParts(offered.always)),
+    content: blocksHtml(visit, alwaysParts(offered, offered.always)),
     buttons: [
       html`<button name="always" value="${button.option}">${labelOf(button)}</button>`,
     ],

@@ -1,4 +1,4 @@
-// "Always": a manager approves a held call, and adds the rules that cover its like to the policy file.
+// "Always": a manager approves a held call, and adds the rules that cover calls like it to the policy file.
 
 import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 import { dirname, resolve } from "node:path";

@@ -107,7 +107,7 @@ export function approveWithGrant(
 }
 
 /**
- * Approves the call, and adds the rules that cover its like to the policy file. The person must have
+ * Approves the call, and adds the rules that cover calls like it to the policy file. The person must have
  * been shown them, so the offer's version is required. Other waiting calls still need their answer.
  */
 export async function approveAlways(
