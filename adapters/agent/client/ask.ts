@@ -20,6 +20,8 @@ export interface CallRequest {
   session?: string;
   /** The agent's own explanation, shown on the card as unverified. */
   approval_context?: string;
+  /** What the user asked the agent for. The card shows its first line. */
+  user_request?: string;
   /** The person who started the work. It counts only with a relay token. */
   requester?: string;
   expires_at?: string;
@@ -45,6 +47,8 @@ export interface AskOptions {
   signal?: AbortSignal;
   /** Consulted after the signal fires. If it returns true, the hold stays open for a repeat of the call. */
   keepsHold?: () => boolean;
+  /** Gives the fields that only a card needs. It is called just before a hold would open. */
+  describe?: () => Promise<Partial<CallRequest>>;
   /** Called once, if the call is held. */
   onPending?: (answer: Answer) => void;
   /** Sent with every request for this call, so that a lost response does not lose the approval. */
@@ -73,6 +77,7 @@ export async function ask(
   const deadline = Date.now() + options.waitMs;
   const body = {
     ...call,
+    unless_held: options.describe && true,
     session: shorten(call.session ?? "", 200) || undefined,
     approval_context: shorten(call.approval_context ?? "", 2000) || undefined,
   };
@@ -92,9 +97,19 @@ export async function ask(
     return readAnswer(connection, reply, hold);
   }
 
-  const first = await post(options.hold).catch((error) => {
-    const code = networkCodeOf(error);
-    if (code === "ECONNRESET" || code === "EPIPE") return post(options.hold);
+  const postFirst = () =>
+    post(options.hold).catch((error) => {
+      const code = networkCodeOf(error);
+      if (code === "ECONNRESET" || code === "EPIPE") return post(options.hold);
+      throw error;
+    });
+  async function postDescribed() {
+    Object.assign(body, await options.describe?.(), { unless_held: undefined });
+    return postFirst();
+  }
+  // A hold that is already open was described, and the description may be part of its scope.
+  const first = await (options.hold ? postDescribed() : postFirst()).catch((error) => {
+    if (error.code === "conflict" && body.unless_held) return postDescribed();
     throw error;
   });
   const hold = first.execution_id;

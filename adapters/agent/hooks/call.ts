@@ -31,11 +31,11 @@ export async function prepare(
   event: HookEvent,
   options: HookOptions,
 ): Promise<Prepared> {
-  return { step, event, ...(await prepareCall(step, options)) };
+  return { step, event, ...(await prepareCall(step, event, options)) };
 }
 
 export function askAbout(
-  { step, workspace }: Prepared,
+  { step, workspace, describe }: Prepared,
   options: HookOptions & Pick<AskOptions, "hold">,
   flags?: Partial<CallRequest>,
 ): Promise<Answer> {
@@ -43,6 +43,7 @@ export function askAbout(
   const call = { ...step.call, workspace, accepts_edits, ...flags };
   return ask(options.connection, call, {
     ...options,
+    describe,
     onPending: ({ execution_id }) => options.onWait?.(execution_id),
   });
 }

@@ -1,35 +1,70 @@
 // Adds to a call what only the agent's machine knows.
 import type { Workspace } from "../../../src/calls/call.ts";
+import { Refusal } from "../../../src/refusal.ts";
+import type { CallRequest } from "../client/ask.ts";
+import { fetchPlan } from "../client/plan.ts";
+import { isUnchanged, readPushes } from "../pushes.ts";
+import { PUSH_CHANGED } from "../sandbox/pins.ts";
 import { withRepository } from "../workspace.ts";
-import type { CallStep } from "./coding-agent.ts";
+import type { CallStep, HookEvent } from "./coding-agent.ts";
 import { factsOfPathsIn } from "./links.ts";
 import type { HookOptions } from "./options.ts";
 import { ownProcessesIn } from "./processes.ts";
 import { prepareShellCall } from "./shell-call.ts";
+import { userRequestOf } from "./user-request.ts";
 
-/** `release` is for a shell command, and must be called once the desk has said yes. */
-export async function prepareCall(step: CallStep, options: HookOptions) {
+/**
+ * `describe` gives what is read only for a card, and is for a call that would be held. `release` is
+ * for a shell command, and must be called once the desk has said yes.
+ */
+export async function prepareCall(
+  step: CallStep,
+  event: HookEvent,
+  options: HookOptions,
+) {
   const { call, shell } = step;
-  const { agent, local } = options;
+  const { agent, local, connection } = options;
   const { args = {}, session } = call;
   // An HTTP hook runs at the desk, which cannot look at the agent's machine.
   if (!call.workspace || options.workspace)
-    return { workspace: call.workspace, release: undefined };
+    return { workspace: call.workspace };
   const given: Workspace = {
     ...withRepository(call.workspace),
     agent_folder: agent.session.folder(),
   };
-  if (!shell) {
-    const facts = local && factsOfPathsIn(args, given);
-    return { workspace: { ...given, ...facts }, release: undefined };
-  }
   const prepared =
+    shell &&
     local &&
     (await prepareShellCall(shell, given, { ...options, local, session }));
-  const stopping = { ...shell, searches: prepared?.plan.processSearches };
-  const workspace = {
+  const searches = prepared?.plan.processSearches;
+  const workspace: Workspace = {
     ...(prepared?.workspace ?? given),
-    ...ownProcessesIn(stopping, session, agent.session),
+    ...(shell
+      ? ownProcessesIn({ ...shell, searches }, session, agent.session)
+      : local && factsOfPathsIn(args, given)),
   };
-  return { workspace, release: prepared?.release };
+  /** Git is read once, so that asking again cannot move the call off the commit on its card. */
+  let read: ReturnType<typeof readPushes> | undefined;
+
+  async function plannedPushes() {
+    if (prepared || !shell?.command.includes("push"))
+      return prepared?.plan.pushes;
+    const { command, cwd } = shell;
+    const request = { command, cwd, workspace: given, signs_commits: false };
+    return (await fetchPlan(connection, request)).pushes;
+  }
+
+  async function describe(): Promise<Partial<CallRequest>> {
+    read ??= readPushes((await plannedPushes()) ?? [], workspace);
+    const pushes = read.pushes.length > 0 ? read.pushes : undefined;
+    const user_request = userRequestOf(event, agent.session);
+    return { workspace: { ...workspace, pushes }, user_request };
+  }
+
+  async function release(command: string, isApproved: boolean) {
+    const held = (isApproved && read?.pins) || [];
+    if (!held.every(isUnchanged)) throw new Refusal("conflict", PUSH_CHANGED);
+    return prepared?.release(command, isApproved, held);
+  }
+  return { workspace, describe, release };
 }

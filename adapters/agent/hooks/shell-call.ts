@@ -15,6 +15,7 @@ import {
 import type { Connection } from "../client/connection.ts";
 import { findingsPath, sendFindings } from "../client/findings.ts";
 import { mayJoinWorkspace } from "../git-files.ts";
+import type { Pin } from "../pushes.ts";
 import { repositoryAt, signsCommits } from "../sandbox/repository.ts";
 import { readScripts } from "../sandbox/scripts.ts";
 import { type Ticket, writeTicket } from "../sandbox/ticket.ts";
@@ -165,7 +166,7 @@ export async function prepareShellCall(
   };
 
   /** Call this once the desk has said yes. `command` differs if the approver edited it. */
-  async function release(command: string, isApproved: boolean) {
+  async function release(command: string, isApproved: boolean, pins: Pin[]) {
     const approved = isApproved ? readShownScripts() : undefined;
     if (approved && !isDeepStrictEqual(approved.scripts, scripts)) {
       throw new Refusal(
@@ -176,11 +177,10 @@ export async function prepareShellCall(
     if (command !== shell.command) plan = await planFor(command);
     // Files may have changed while a person decided.
     if (isApproved) saving = save();
-    const confined = confine(
-      command,
-      levelOf(plan, isApproved),
-      approved?.contents,
-    );
+    const confined = confine(command, levelOf(plan, isApproved), {
+      approvedFiles: approved?.contents,
+      pins,
+    });
     for (const snapshot of (await saving).values())
       if (snapshot) await recordCheckpoint(snapshot, plan.maskedCommand);
     return confined;
@@ -189,7 +189,7 @@ export async function prepareShellCall(
   function confine(
     command: string,
     level: Ticket["level"],
-    approvedFiles: Ticket["approvedFiles"],
+    approved: Pick<Ticket, "approvedFiles" | "pins">,
   ) {
     if (!sandbox || !route || !plan.sandbox) return undefined;
     const repository = repositoryAt(top);
@@ -216,7 +216,7 @@ export async function prepareShellCall(
         isReadOnly: route.isReadOnly,
       },
       connection,
-      approvedFiles,
+      ...approved,
       coverWorktrees: local.coverWorktrees,
     });
     const { runsUnseenCode } = plan;

@@ -6,6 +6,7 @@ import { entryAt, realPath } from "../../../src/input/paths.ts";
 import { shellQuoted } from "../../../src/text/shell-quote.ts";
 import { DAY, MINUTE, SECOND } from "../../../src/time/duration.ts";
 import type { Connection } from "../client/connection.ts";
+import type { Pin } from "../pushes.ts";
 import { quotedPlainly, shellLine } from "../shell-words.ts";
 import { writeWhole } from "../whole-file.ts";
 import type { BrokerJob } from "./broker.ts";
@@ -18,6 +19,7 @@ import {
   type Site,
 } from "./layout.ts";
 import { entriesIn, foldersOnPath, sandboxFolder } from "./paths.ts";
+import { pinPushes } from "./pins.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
@@ -43,6 +45,8 @@ export interface Ticket {
   connection: Connection;
   /** The files that an approver read, with their content at that time. */
   approvedFiles?: Map<string, Buffer>;
+  /** The commits that an approver saw for each push. */
+  pins?: Pin[];
   /** Runs, outside the sandbox, if the command added a worktree. */
   coverWorktrees?: string[];
 }
@@ -168,7 +172,8 @@ export function writeTicket(ticket: Ticket): void {
   const layout = level === "none" ? undefined : layoutOf(level, site, rules);
   const confine = layout ? shellLine(confinement(program, layout)) : "";
   let run = "confine";
-  let shims = "";
+  const pinned = pinPushes(name, ticket.pins);
+  let shims = pinned.folder ? shellQuoted(pinned.folder) : "";
   if (layout && level === "closed" && plan.delegated.length > 0) {
     const job = brokerJob(ticket, layout, gitFolder);
     const broker = join(
@@ -194,7 +199,7 @@ export function writeTicket(ticket: Ticket): void {
     `shims=${shellQuoted(shims)}`,
     `confine() { ${confine} "$@"; }`,
     `run() { ${run} "$@"; }`,
-    ...["before() {", ":", ...before, "}"],
+    ...["before() {", ":", ...before, ...pinned.before, "}"],
     ...["after() {", ":", ...afterLines(ticket, layout), "}"],
   ];
   writeWhole(ticketFile(name), `${lines.join("\n")}\n`);

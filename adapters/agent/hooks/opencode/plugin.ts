@@ -141,6 +141,8 @@ export const DecisionDesk = async ({
 
   let settings: Settings = {};
   const waiting = new Map<AbortController, string>();
+  /** The parts of each session's latest message from the user. */
+  const prompts = new Map<string, object[]>();
   /** The released calls by id, each with the hook's reply. */
   const running = new Map<string, Reply | undefined>();
   /** The event before each of those calls, by the call's id and by the ids of its prompts. */
@@ -220,10 +222,21 @@ export const DecisionDesk = async ({
       if (runner) given.shell = runner;
     },
 
+    async "chat.message"(
+      { sessionID }: { sessionID: string },
+      { parts = [] }: { parts?: { type: string; synthetic?: boolean }[] },
+    ) {
+      const typed = parts.filter(
+        (one) => one.type === "text" && !one.synthetic,
+      );
+      if (typed.length > 0) prompts.set(sessionID, typed);
+    },
+
     async "tool.execute.before"(use: ToolUse, { args }: { args: object }) {
       const event = {
         ...eventOf("tool.execute.before", use),
         tool_input: { ...args },
+        prompt: prompts.get(use.sessionID),
         shell: settings.shell,
         mcp_servers: Object.keys(settings.mcp ?? {}),
       };
