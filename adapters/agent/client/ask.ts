@@ -108,10 +108,12 @@ export async function ask(
     return postFirst();
   }
   // A hold that is already open was described, and the description may be part of its scope.
-  const first = await (options.hold ? postDescribed() : postFirst()).catch((error) => {
-    if (error.code === "conflict" && body.unless_held) return postDescribed();
-    throw error;
-  });
+  const first = await (options.hold ? postDescribed() : postFirst()).catch(
+    (error) => {
+      if (error.code === "conflict" && body.unless_held) return postDescribed();
+      throw error;
+    },
+  );
   const hold = first.execution_id;
   const isOpen = ({ status }: Answer) => status === "pending_approval";
   if (isOpen(first)) options.onPending?.(first);

@@ -141,8 +141,8 @@ export const DecisionDesk = async ({
 
   let settings: Settings = {};
   const waiting = new Map<AbortController, string>();
-  /** The parts of each session's latest message from the user. */
-  const prompts = new Map<string, object[]>();
+  /** Each session's latest message from the user. */
+  const prompts = new Map<string, string>();
   /** The released calls by id, each with the hook's reply. */
   const running = new Map<string, Reply | undefined>();
   /** The event before each of those calls, by the call's id and by the ids of its prompts. */
@@ -205,6 +205,8 @@ export const DecisionDesk = async ({
     ) {
       const news = await sessions.prompted(sessionID);
       const part = parts.find(({ type }) => type === "text");
+      if (part?.text && !part.text.startsWith("Decision Desk:"))
+        prompts.set(sessionID, part.text);
       if (news && part) part.text = `${part.text}\n\n${news}`;
     },
 
@@ -220,16 +222,6 @@ export const DecisionDesk = async ({
       settings = given;
       const runner = runnerAsShell(given);
       if (runner) given.shell = runner;
-    },
-
-    async "chat.message"(
-      { sessionID }: { sessionID: string },
-      { parts = [] }: { parts?: { type: string; synthetic?: boolean }[] },
-    ) {
-      const typed = parts.filter(
-        (one) => one.type === "text" && !one.synthetic,
-      );
-      if (typed.length > 0) prompts.set(sessionID, typed);
     },
 
     async "tool.execute.before"(use: ToolUse, { args }: { args: object }) {
