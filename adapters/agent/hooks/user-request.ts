@@ -13,6 +13,8 @@ const TAIL_BYTES = 16 * MEGABYTE;
 const MAX_LENGTH = 4000;
 /** What agents and hooks put in the user's turn: a tagged block, or a note of their own. */
 const NOT_TYPED = /^(?:<[\w-]+[ >]|\[Request interrupted|Decision Desk:)/;
+/** Such blocks may also stand in front of what the user typed. */
+const ADDED_BLOCKS = /^(?:\s*<([\w-]+)[ >].*?<\/\1>)+/s;
 
 function tailOf(path: string): string {
   const stats = fs.statSync(path);
@@ -30,7 +32,7 @@ function firstLineOf(content: unknown): string | undefined {
     .flat()
     .map((block) => (typeof block === "string" ? block : Object(block).text))
     .filter((text) => typeof text === "string")
-    .map((text) => text.trim())
+    .map((text) => text.replace(ADDED_BLOCKS, "").trim())
     .find((text) => text && !NOT_TYPED.test(text));
   return typed && shorten(typed.split(/[\r\n]/, 1).join(), MAX_LENGTH);
 }
