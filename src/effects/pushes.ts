@@ -46,12 +46,20 @@ function pushesOf(command: Command): PlannedPush[] {
     .map((ref) => ({ ...common, ...ref }));
 }
 
-export function plannedPushes({ commands }: Line): PlannedPush[] {
+export function plannedPushes({ commands, checkouts }: Line): PlannedPush[] {
   return commands.flatMap((command, at) => {
     if (!isPush(command)) return [];
     const after = commands
       .slice(0, at)
       .findLast((one) => !one.onlyReads && MOVES_REFS.test(one.name ?? ""));
-    return pushesOf(command).map((push) => ({ ...push, after: after?.name }));
+    const { branch } = command.location;
+    // Git is read before the line runs, when HEAD may still be another branch.
+    const head =
+      checkouts.length > 0 ? branch && `refs/heads/${branch}` : "HEAD";
+    return pushesOf(command).map((push) => ({
+      ...push,
+      source: /^(?:HEAD|@)$/.test(push.source ?? "") ? head : push.source,
+      after: after?.name,
+    }));
   });
 }

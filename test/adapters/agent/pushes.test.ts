@@ -46,6 +46,9 @@ it("reads what each kind of push would send", () => {
     stat: { files: 2 },
   });
   expect(sent("git push origin main")).toMatchObject({ count: 0 });
+  expect(sent("git checkout main && git push").count).toBe(0);
+  expect(sent("git checkout -b new && git push").subjects).toEqual(["ours"]);
+  expect(sent("git checkout - && git push").commit).toBeUndefined();
   expect(sent("git push origin missing").commit).toBeUndefined();
 
   const [all, one] = ["git push --all", "git push"].map(
