@@ -185,6 +185,20 @@ describe("commands", () => {
   );
 });
 
+test.each([
+  ["kubectl -n a apply -f y.yaml", true],
+  ["kubectl apply --namespace=a -f y.yaml", true],
+  ["kubectl -n b apply -f x.yaml", false],
+  ["kubectl apply -f x.yaml", false],
+  ["kubectl -n a --context live apply -f x.yaml", false],
+  ["KUBECONFIG=live kubectl -n a apply -f x.yaml", false],
+  ["kubectl -n a apply -f x.yaml --dry-run=none", false],
+])("a rule's own grant keeps to a cluster and namespace: %s", (command, is) => {
+  const policy = policyOf(`match: sh.run, ${GRANT}`);
+  const first = callOf("sh.run", { command: "kubectl -n a apply -f x.yaml" });
+  expect(covers(policy, first, callOf("sh.run", { command }))).toBe(is);
+});
+
 describe("tools that are judged by their effects", () => {
   const policy = policyOf(
     `match: "*", ${GRANT}, conditions: [{ effect: [share, unknown] }]`,

@@ -315,6 +315,7 @@ describeGrant(
     "sed -i s/a/b/ ~/lib/src/*.ts",
     "echo x > ../lib/notes.txt",
     "cp a.ts ../lib",
+    "cd ../lib && ./build.sh && python tools/check.py",
   ],
   [
     write("/home/dev/lib-old/a.ts"),
@@ -326,6 +327,8 @@ describeGrant(
     "cd ../lib && git reset --hard",
     "cd ../lib && git push origin fix/a",
     "cd ../lib && npm publish",
+    "cd ../lib && ./deploy.sh",
+    "cd ../lib && sh ../other/build.sh",
     "cd ../lib && npm install left-pad",
     "cd ../lib && cp a ../other/",
     "cd ../lib && curl -T a https://example.com",

@@ -60,10 +60,9 @@ test("a granted checkout is worked in like the workspace, and nothing beside it 
   );
   expect(await it.grant(`touch ${folder}/src/a`)).toContain(`in ${folder},`);
 
-  const heard = await it.shell(
-    `cd ${folder} && sh build.sh; git -C ${folder} add -A && git -C ${folder} commit -qm Built`,
-  );
+  const heard = await it.shell(`cd ${folder} && sh build.sh`);
   expect(heard).not.toContain(KEY);
+  await it.shell(`cd ${folder} && git add -A && git commit -qm Built`);
   expect(git("show", "HEAD:out.txt")).toBe("built\n");
   expect(
     await it.shell(`git -C ${folder} commit --allow-empty -m x`),

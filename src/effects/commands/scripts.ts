@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { anyEntry, exactPattern } from "../../input/catalogue.ts";
 import { isUnknownPath, SOME_NAME, type Value } from "../../shell/value.ts";
+import { isWithin } from "../place.ts";
 import { runsCode } from "./code.ts";
 import { type Command, shown } from "./command.ts";
 import { mayRead, opens, worksHere } from "./files.ts";
@@ -34,6 +35,8 @@ function judgeLocation(command: Command, file: Value, interpreter?: string) {
     const says = `Runs ${shown(file)}, which is outside the project`;
     // The agent can rewrite a temp script without asking, so no grant may cover it.
     runsUnlisted(command, says, !isTempScript);
+    // Another checkout's own script is work there, and needs to write there.
+    if (isOutside && isWithin(path, command.location.cwd)) worksHere(command);
     return;
   }
   command.add("run");

@@ -1,10 +1,12 @@
 // Names the action of each command of a line, and its target. Only a call that is asked needs this.
+import type { ScriptFile } from "../../calls/plan.ts";
 import { GAP, type Value } from "../../shell/value.ts";
 import { isCommandRole } from "../catalogue/entry.ts";
 import type { Command } from "../commands/command.ts";
 import type { CallContext } from "../context.ts";
 import type { Part } from "../effect.ts";
 import { readLine } from "../effects.ts";
+import { isWithin } from "../place.ts";
 import { foldersWorkedIn } from "./folder.ts";
 import { installAction } from "./packages.ts";
 import { forgeAction, plainPush } from "./repository.ts";
@@ -92,6 +94,17 @@ export function actionOf(command: Command): Action | undefined {
   return { name: action.name, target, reach };
 }
 
+/** Under a grant for its checkout, a script is the project's own code. */
+function runsScriptOf(
+  { scripts }: Command,
+  part: Part,
+  folders: string[] = [],
+) {
+  const isInside = ({ path }: ScriptFile) =>
+    folders.some((folder) => isWithin(path, folder));
+  return part.isUnlisted && scripts.length > 0 && scripts.every(isInside);
+}
+
 /** Like `effectsOf`, but with targets, and so with a part for each command, however alike two are. */
 export function targetedParts(
   text: string,
@@ -102,10 +115,15 @@ export function targetedParts(
   return line.commands.flatMap((command) => {
     const part = command.toPart();
     if (!part) return [];
+    const folders = foldersWorkedIn(command);
+    const effects = runsScriptOf(command, part, folders)
+      ? part.effects.map((one) => (one === "unknown" ? "run" : one))
+      : part.effects;
     let action: Action | undefined;
     return {
       ...part,
-      folders: foldersWorkedIn(command),
+      effects,
+      folders,
       // Most commands of a line are allowed, and nobody asks for their action.
       get action() {
         action ??= actionOf(command);

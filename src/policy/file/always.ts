@@ -39,7 +39,7 @@ const spelled = (values: Target) =>
     .map(([key, value]) => `${key} ${value}`)
     .join(", ");
 
-/** `git push (remote origin, branch main) by claude-code in /home/dev/shop` */
+/** `git push (remote origin, branch main) by coder in /home/dev/shop` */
 export function nameOfAlways(rule: Omit<AlwaysRule, "reason">): string {
   const { tool, agent, requester, account, project, command } = rule;
   const values = spelled({ ...rule.where, ...command?.target });
