@@ -29,6 +29,7 @@ import { playGrants } from "./grants.mjs";
 import { playLimits } from "./limits.mjs";
 import { playQuestion } from "./question.mjs";
 import { playRepeats, playWarning } from "./repeats.mjs";
+import { playSession } from "./session.mjs";
 
 const mail = (to) => ({ connector: "gmail", action: "send", args: { to } });
 const REFUND = { connector: "stripe", action: "refund", args: { amount: 740 } };
@@ -38,14 +39,14 @@ const inSlack = (name) => ({
 });
 
 /** Its secret is `fixture-NAME`, so that tests can use it and nobody takes it for a real one. */
-async function knownToken(desk, kind, name) {
+async function knownToken(desk, kind, name, person) {
   const hash = hashOfSecret(`fixture-${name}`);
   await desk.ledger.transact(async (tx) =>
     tx.emit({
       type: "token.created",
       at: desk.now(),
       hash,
-      holder: { kind, name },
+      holder: { kind, name, for: person },
     }),
   );
   return { surface: "api", token: hash };
@@ -105,6 +106,11 @@ export async function playStory(desk) {
   await playRepeats(desk, agent, lead);
   await playWarning(desk, agent, lead);
   await playQuestion(desk, agent, lead);
+  await playSession(
+    desk,
+    await knownToken(desk, "agent", "coder", "lead"),
+    lead,
+  );
 
   // A vote that goes with its token, and a click by someone outside the team.
   const refund = await ask(REFUND);

@@ -83,6 +83,8 @@ test.each([
       if (words) replies[words] = stdout ? JSON.parse(stdout) : undefined;
       else if (event.hook_event_name === "PermissionRequest")
         expect(stdout).toContain('"behavior":"allow"');
+      else if (event.hook_event_name === "SessionStart")
+        expect(stdout).toContain("for a judgment call");
       else expect(stdout).toBe("");
     }
 
