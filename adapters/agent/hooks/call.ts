@@ -73,7 +73,7 @@ export async function releaseCommand(
 }
 
 /** Tells the model why the call did not run. If it still waits, the session will hear how it ends. */
-export async function refusalOf(
+async function refusalOf(
   { step }: Prepared,
   answer: Answer,
   options: HookOptions,

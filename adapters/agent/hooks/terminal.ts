@@ -163,8 +163,13 @@ export async function raceDialog(
     const prepared = await prepare(step, event, options);
     const waiting = { ...options, hold, keepsHold: () => true };
     const answer = await askAbout(prepared, waiting);
-    if (look() !== "no") return replyToAnswer(prepared, answer, options);
-    const detail = "It was refused at the terminal first, so it did not run.";
+    // A yes from this hook would also skip the agent's own rules, which a call that nobody approved must still meet.
+    const isPlainAllow = answer.status === "allowed" && !options.unattended;
+    if (look() !== "no" && !isPlainAllow)
+      return replyToAnswer(prepared, answer, options);
+    const detail = isPlainAllow
+      ? "It did not run, but needs no approval any more. Repeat it."
+      : "It was refused at the terminal first, so it did not run.";
     await reportOutcome(connection, answer, { ok: false, detail });
     return reply("deny", detail);
   }).catch((error) =>

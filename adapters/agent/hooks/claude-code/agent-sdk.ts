@@ -13,7 +13,7 @@ import { approverNote } from "../../client/note.ts";
 import type { Outcome } from "../../client/outcome.ts";
 import { parseWait } from "../../client/wait.ts";
 import { ReplayGuard } from "../../frameworks/replay-guard.ts";
-import { workspaceAt } from "../../workspace.ts";
+import { withRepository, workspaceAt } from "../../workspace.ts";
 import type { HookEvent, Reply } from "../coding-agent.ts";
 import { textIn } from "../events.ts";
 import { outcomeOf, outputOf } from "./index.ts";
@@ -62,7 +62,7 @@ export function deskHooks({
   function workspaceOf(event: HookEvent) {
     const cwd = textIn(event, "cwd") ?? process.cwd();
     if (!projects.has(event.session_id)) projects.set(event.session_id, cwd);
-    return workspaceAt(cwd, projects.get(event.session_id));
+    return withRepository(workspaceAt(cwd, projects.get(event.session_id)));
   }
 
   function withOptions(call: CallRequest): CallRequest {
