@@ -107,11 +107,11 @@ function inheritedFrom(previous: Hold): Partial<Opening> {
 function rejectionsOf(previous: Hold): Partial<Opening> {
   const { state, edited } = previous;
   const inherited: Partial<Opening> = {};
-  if (!("use" in state) || previous.overtook?.denial)
+  if (!("use" in state) || previous.overtook)
     inherited.earlierDenial = denialOf(previous) ?? previous.earlierDenial;
   if (edited) {
     inherited.earlierEdit = { person: edited.by.person, at: edited.by.at };
-  } else if (!("approval" in state)) {
+  } else if (!("approval" in state) || previous.overtook) {
     inherited.earlierEdit = previous.earlierEdit;
   }
   if (wasRejected(previous)) {

@@ -43,7 +43,7 @@ export function canApproveAlone(hold: Hold, { team, now }: Snapshot): boolean {
 }
 
 /** A no that was given on a card is overruled only on a card, which shows that no. */
-export function mayAnswerInDialog(hold: Hold, snapshot: Snapshot): boolean {
+function mayAnswerInDialog(hold: Hold, snapshot: Snapshot): boolean {
   const { earlierDenial } = hold;
   const others = earlierDenial?.atTerminal ? undefined : earlierDenial;
   return (
@@ -56,31 +56,28 @@ export function mayAnswerInDialog(hold: Hold, snapshot: Snapshot): boolean {
 const NOT_AT_TERMINAL =
   "This call cannot be answered at the terminal. It waits for a decision on its card.";
 
-function release(hold: Hold, vote: Vote, snapshot: Snapshot) {
+function release(
+  hold: Hold,
+  vote: Vote,
+  mayAnswer: boolean,
+  snapshot: Snapshot,
+) {
   const { state, edited } = hold;
   const use = { type: "hold.used", pausesSeen: snapshot.pauses.made } as const;
   // The card's yes came first, and the hook has collected it.
-  if (state.status === "used" && !edited) return [];
+  if ("use" in state && !edited) return [];
   const pause = activePause(snapshot.pauses, hold, snapshot.now);
   if (pause?.block) return new Refusal("conflict", pause.reason.why);
   if (state.status === "approved" && !edited) return [use];
   if (state.status !== "pending")
     return new Refusal("conflict", describeState(hold));
-  if (hold.dialog !== "open" || !mayAnswerInDialog(hold, snapshot))
+  if (hold.dialog !== "open" || !mayAnswer)
     return new Refusal("forbidden", NOT_AT_TERMINAL);
   const changes = approve(hold, vote, undefined, snapshot);
   return changes instanceof Refusal ? changes : [...changes, use];
 }
 
-/** The terminal's yes sends no signal, so the hold may have ended otherwise before the desk hears of it. */
-function recordRun(hold: Hold, vote: Vote, snapshot: Snapshot): HoldChange[] {
-  if ("use" in hold.state && !hold.edited) return [];
-  const inTime = release(hold, vote, snapshot);
-  if (!(inTime instanceof Refusal)) return inTime;
-  return [{ type: "hold.overtaken", vote, pausesSeen: snapshot.pauses.made }];
-}
-
-/** `token` is the hook's. `isPossible` is false if a yes in the dialog would not be enough for the call to run. */
+/** `token` is the hook's. `isPossible` is false if something outside the hold rules a yes in the dialog out. */
 export function changesOfStep(
   hold: Hold,
   step: DialogStep,
@@ -89,11 +86,10 @@ export function changesOfStep(
 ): HoldChange[] | Refusal {
   const { dialog, requester: person = "" } = hold;
   const hadDialog = dialog === "open" || dialog === "closed";
+  const mayAnswer = isPossible && mayAnswerInDialog(hold, snapshot);
   if (step === "open" || step === "skip") {
-    const opens =
-      step === "open" && isPossible && mayAnswerInDialog(hold, snapshot);
     const ended = hadDialog ? "closed" : undefined;
-    const next = opens ? "open" : ended;
+    const next = step === "open" && mayAnswer ? "open" : ended;
     const isSame = next === dialog || hold.state.status !== "pending";
     return isSame ? [] : [{ type: "hold.shown", dialog: next }];
   }
@@ -101,9 +97,14 @@ export function changesOfStep(
   const vote = { person, surface: TERMINAL, token, at: snapshot.now };
   switch (step) {
     case "yes":
-      return release(hold, vote, snapshot);
-    case "ran":
-      return recordRun(hold, vote, snapshot);
+      return release(hold, vote, mayAnswer, snapshot);
+    case "ran": {
+      const inTime = release(hold, vote, mayAnswer, snapshot);
+      if (!(inTime instanceof Refusal)) return inTime;
+      // The yes sent no signal, so the hold may have ended otherwise before the desk heard of it.
+      const pausesSeen = snapshot.pauses.made;
+      return [{ type: "hold.overtaken", vote, pausesSeen }];
+    }
     case "no":
       // The policy allows the call behind an agent's own prompt, and a no to that must not change what it allows.
       if (hold.state.status === "pending" && !hold.ruling.isAllowPassedOver)

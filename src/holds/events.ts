@@ -207,6 +207,7 @@ function fieldsSetBy(
       const approval = { at, validUntil: at, pausesSeen };
       const denial = state.status === "denied" ? state.denial : undefined;
       return {
+        ...pendingAgain(hold),
         state: { status: "used", approval, use: { at, pausesSeen } },
         votes: [vote],
         edited: undefined,
@@ -216,7 +217,8 @@ function fieldsSetBy(
     }
     case "hold.left": {
       const { unheard } = change;
-      const until = at + timeToCollect({ ...hold, unheard });
+      const since = "approval" in hold.state ? hold.state.approval.at : at;
+      const until = since + timeToCollect({ ...hold, unheard });
       return {
         unheard,
         dialog: hold.dialog === "open" ? "closed" : hold.dialog,

@@ -210,7 +210,7 @@ export interface Hold extends Opening {
   escalated?: true;
   reminded?: true;
   unheard?: Unheard;
-  /** Set if it had ended otherwise by the time the desk learned that it ran, on a yes at the terminal. */
+  /** Set if it ran on a yes at the terminal that the desk could not accept. Any rejection of the call stands. */
   overtook?: { status: HoldStatus; denial?: Vote };
 }
 

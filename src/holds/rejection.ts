@@ -27,6 +27,8 @@ export interface Rejection {
   digest?: string;
   /** The policy allowed the call, so no rule would stop a copy of it. */
   wasAllowed?: boolean;
+  /** It is a denial in the agent's own dialog. */
+  atTerminal?: true;
   /**
    * Where a person has approved the same call since. Either value frees that call. "here" means in
    * the rejected hold's own scope, and frees similar calls too.
@@ -40,9 +42,15 @@ export interface RejectedCall extends Pick<Rejection, "at" | "wasAllowed"> {
   args: Args;
 }
 
-/** Whether people approved this exact call, rather than an edit of it or a grant that covers it. */
-export function isApprovedAsSent({ state, edited }: Hold): boolean {
-  return "approval" in state && !state.approval.under && !edited;
+/** Only the agent's hook vouches for such a yes, so it overrules no rejection but one from a terminal. */
+export const isApprovedAtTerminal = ({ votes }: Hold) =>
+  votes.at(-1)?.surface === TERMINAL;
+
+/** Whether people approved this exact call on its card, rather than an edit of it or a grant that covers it. */
+export function isApprovedAsSent(hold: Hold): boolean {
+  const { state, edited } = hold;
+  if (edited || isApprovedAtTerminal(hold)) return false;
+  return "approval" in state && !state.approval.under;
 }
 
 export function isReopenedByUndo({ reopened, round }: Hold): boolean {
@@ -63,7 +71,8 @@ export function wasUndone(hold: Hold): boolean {
 export function wasRejected(hold: Hold): boolean {
   const { state, earlierDenial } = hold;
   if (hold.edited || hold.overtook?.denial) return true;
-  if ("approval" in state || state.status === "allowed") return false;
+  const isReleased = "approval" in state || state.status === "allowed";
+  if (isReleased && !hold.overtook) return false;
   return (
     state.status === "denied" ||
     (earlierDenial !== undefined && !earlierDenial.differs) ||
@@ -117,7 +126,11 @@ export function recentRejections(list: Rejection[] = [], now: number) {
 }
 
 /** The list after a person has rejected `hold`. */
-export function withRejection(list: Rejection[], hold: Hold, at: number) {
+export function withRejection(
+  list: Rejection[],
+  hold: Hold,
+  { at, surface }: Pick<Act, "at" | "surface">,
+) {
   const added: Rejection = {
     hold: hold.id,
     at,
@@ -125,6 +138,7 @@ export function withRejection(list: Rejection[], hold: Hold, at: number) {
     scope: hold.scope,
     digest: hold.digest,
     wasAllowed: wasAllowedByPolicy(hold),
+    atTerminal: surface === TERMINAL || undefined,
   };
   const others = recentRejections(list, at).filter(
     (one) => one.hold !== hold.id,
@@ -136,6 +150,7 @@ export function withRejection(list: Rejection[], hold: Hold, at: number) {
 export function withApproval(list: Rejection[], hold: Hold): Rejection[] {
   const approvedAt = hold.votes.at(-1)?.at ?? 0;
   return list.map((one) => {
+    if (isApprovedAtTerminal(hold) && !one.atTerminal) return one;
     if (one.hold === hold.id || one.scope === hold.scope)
       return { ...one, approvedSince: "here" };
     const isSameCall = one.digest !== undefined && one.digest === hold.digest;

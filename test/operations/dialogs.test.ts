@@ -167,3 +167,37 @@ test("saying that a call is prompted does not loosen its rule", async () => {
   const { ruling } = await it.hold(await it.shown({ prompted: true }));
   expect(ruling.terms).toMatchObject({ approvers: ["cfo", "lead"], quorum: 2 });
 });
+
+test.each([
+  [
+    "an undo",
+    async (it, id) => {
+      await it.click("lead", id);
+      await it.click("lead", id, "undo");
+    },
+  ],
+  [
+    "an edit",
+    (it, id) => it.click("lead", id, "approve", { args: { to: "b" } }),
+  ],
+])("saying that a call ran does not clear %s", async (_, reject) => {
+  const it = await atTerminal(asking("editable: [to]"));
+  const id = await it.shown({ accepts_edits: true });
+  await reject(it, id);
+  await it.step(id, "ran");
+  it.pass(5 * 60 * MINUTE);
+  await expect(it.step(await it.shown(), "yes")).rejects.toThrow(
+    /cannot be answered/,
+  );
+});
+
+test("a no on the card of the same call in another workspace stops the terminal", async () => {
+  const it = await atTerminal();
+  const id = await it.shown({ workspace: { root: "/blog" } });
+  await it.click(
+    "lead",
+    await it.shown({ workspace: { root: "/shop" } }),
+    "deny",
+  );
+  await expect(it.step(id, "yes")).rejects.toThrow(/cannot be answered/);
+});

@@ -14,6 +14,7 @@ import { asAgent } from "../access/identify.ts";
 import type { Context } from "../context.ts";
 import { findOwnHold } from "./read.ts";
 import { loadRefreshed } from "./refresh.ts";
+import { readRejections } from "./rejections.ts";
 
 /** The connectors that an agent reaches through `desk mcp`, which runs a call only on a yes from the desk itself. */
 const proxied = new ExpiringStore<true>("proxied", 30 * DAY);
@@ -40,8 +41,14 @@ export function reportDialog(
     const agent = await asAgent(context, actor, tx);
     const own = await findOwnHold(context, agent, id);
     const key = proxyKey(agent.name, own.connector);
+    // The same call may have been rejected in another workspace, or on the queue, since this hold opened.
+    const isRejectedOnCard = (await readRejections(context, tx, own)).some(
+      (one) =>
+        one.digest === own.digest && !one.approvedSince && !one.atTerminal,
+    );
+    const isProxied = await proxied.get(ledger.redis, key);
     const isPossible =
-      !agent.relay && !own.queue && !(await proxied.get(ledger.redis, key));
+      !agent.relay && !own.queue && !isProxied && !isRejectedOnCard;
     const writer = await loadRefreshed(context, tx, own.id);
     const { snapshot } = writer;
     const hook = { token: proofOf(actor).token, isPossible };

@@ -38,9 +38,13 @@ function listIdOf(call: Omit<Call, "args">): string {
   return shortHash(JSON.stringify(names));
 }
 
-export async function listRejection(tx: Transaction, hold: Hold, at: number) {
+export async function listRejection(
+  tx: Transaction,
+  hold: Hold,
+  by: Pick<Act, "at" | "surface">,
+) {
   const list = (await tx.get(rejections, listIdOf(hold))) ?? [];
-  tx.put(rejections, listIdOf(hold), withRejection(list, hold, at));
+  tx.put(rejections, listIdOf(hold), withRejection(list, hold, by));
 }
 
 /** Marks the rejections that the approval of `hold` overrules. */

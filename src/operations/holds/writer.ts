@@ -15,7 +15,11 @@ import {
   type StoredVerdict,
 } from "../../holds/hold.ts";
 import { changesDue, type Snapshot } from "../../holds/refresh.ts";
-import { isApprovedAsSent, whoDeniedOrUndid } from "../../holds/rejection.ts";
+import {
+  isApprovedAsSent,
+  isApprovedAtTerminal,
+  whoDeniedOrUndid,
+} from "../../holds/rejection.ts";
 import { severityOfHold } from "../../holds/urgency.ts";
 import { decidedBy } from "../../holds/votes.ts";
 import type { Transaction } from "../../ledger/transaction.ts";
@@ -128,16 +132,17 @@ export class HoldWriter {
     const rejectedBy = whoDeniedOrUndid(event, before);
     if (rejectedBy) {
       await Promise.all([
-        listRejection(tx, before, rejectedBy.at),
+        listRejection(tx, before, rejectedBy),
         endGrantsMadeFrom(tx, before, rejectedBy),
       ]);
     }
     switch (event.type) {
       case "hold.edited":
-        return listRejection(tx, before, event.at);
+        return listRejection(tx, before, { ...event.edited.by, at: event.at });
       case "hold.used":
         // Rejections are lifted only now, because a pause or a recount can take an unused approval back.
-        if (isApprovedAsSent(before)) await liftRejections(tx, before);
+        if (isApprovedAsSent(before) || isApprovedAtTerminal(before))
+          await liftRejections(tx, before);
         return;
       case "hold.expired":
         return this.#reportUnanswered();
