@@ -3,6 +3,7 @@ import type { Workspace } from "../../src/calls/call.ts";
 import { isWithin, realPath } from "../../src/input/paths.ts";
 import type { Connection } from "./client/connection.ts";
 import { fetchPlan, type PlanRequest } from "./client/plan.ts";
+import { divertedPushes } from "./pushes.ts";
 import { checkoutAround } from "./workspace.ts";
 
 const { join, relative } = process.getBuiltinModule("node:path");
@@ -29,14 +30,17 @@ export function factsAbout(paths: string[], workspace: Workspace) {
   };
 }
 
-/** A command's plan, made again if the paths that it works on are not what they seem. */
+/** A command's plan, made again if the paths that it works on, or the names that it pushes, are not what they seem. */
 export async function fetchPlanWithFacts(
   connection: Connection,
   request: PlanRequest,
 ) {
   const plan = await fetchPlan(connection, request);
-  const facts = factsAbout(plan.elsewhere ?? [], request.workspace);
-  if (!facts.links && !facts.checkouts) return { ...plan, facts };
+  const facts = {
+    ...factsAbout(plan.elsewhere ?? [], request.workspace),
+    diverted_pushes: divertedPushes(plan.pushes ?? [], request.workspace),
+  };
+  if (!Object.values(facts).some(Boolean)) return { ...plan, facts };
   const workspace = { ...request.workspace, ...facts };
   return { ...(await fetchPlan(connection, { ...request, workspace })), facts };
 }

@@ -143,5 +143,28 @@ export function readPushes(planned: PlannedPush[], workspace: Workspace) {
   };
 }
 
+/** Whether git would send a tag, or follow its settings to another branch than the one that is named. */
+function isDiverted(planned: PlannedPush, workspace: Workspace): boolean {
+  const { cwd, source, branch, isDefault } = planned;
+  if (!cwd || !source) return false;
+  const git: Git = (...args) => outputOf([...gitIn(cwd, workspace), ...args]);
+  if (git("show-ref", "--verify", `refs/tags/${source}`)) return true;
+  const settings = git("config", "--get-regexp", "^(push|remote)\\.") ?? "";
+  if (isDefault && SENDS_OTHERS.test(settings)) return true;
+  // Git maps a branch that is named by itself, as it does the current one.
+  if (!isDefault && source !== branch) return false;
+  if (/^remote\..+\.push /m.test(settings)) return true;
+  if (!/^push\.default (?:upstream|tracking)$/m.test(settings)) return false;
+  const upstream = git("config", `branch.${branch}.merge`);
+  return upstream !== undefined && upstream !== `refs/heads/${branch}`;
+}
+
+export function divertedPushes(planned: PlannedPush[], workspace: Workspace) {
+  const names = planned.flatMap((one) =>
+    one.branch && isDiverted(one, workspace) ? one.branch : [],
+  );
+  return names.length > 0 ? names : undefined;
+}
+
 export const isUnchanged = ({ words, commits }: Pin) =>
   (outputOf(words) ?? "") === commits;

@@ -21,6 +21,8 @@ export interface Workspace {
   remotes?: Record<string, string>;
   /** The remote that `git push` uses on this branch if it is given none. */
   push_remote?: string;
+  /** The names that the command pushes to, and that git may send as a tag or to another branch. */
+  diverted_pushes?: string[];
   /** Where the agent keeps its settings, plans and memory. */
   agent_folder?: string;
   /** Those of the process ids in the command that the session's own commands started. */

@@ -66,6 +66,9 @@ export const workspace = z.strictObject({
   push_remote: optional(label).describe(
     "The remote that `git push` uses on this branch if it is given none.",
   ),
+  diverted_pushes: optional(z.array(prose).max(1000)).describe(
+    "From a hook: the names that the command pushes to, and that git may send as a tag or to another branch.",
+  ),
   agent_folder: optional(folder).describe(
     "Where the agent keeps its settings, plans and memory.",
   ),

@@ -2,7 +2,11 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { isUnchanged, readPushes } from "../../../adapters/agent/pushes.ts";
+import {
+  divertedPushes,
+  isUnchanged,
+  readPushes,
+} from "../../../adapters/agent/pushes.ts";
 import { planOf } from "../../../src/effects/plan.ts";
 import { scratch } from "./bin.ts";
 
@@ -56,6 +60,19 @@ it("reads what each kind of push would send", () => {
   );
   git("branch -f main fix");
   expect([all, one].map(isUnchanged)).toEqual([false, true]);
+
+  const diverted = (command) =>
+    divertedPushes(planOf(command, { workspace }).pushes, workspace);
+  git("tag rc");
+  git("config branch.fix.merge refs/heads/main");
+  expect(diverted("git push origin rc fix")).toEqual(["rc"]);
+  expect(diverted("git push")).toBeUndefined();
+  git("config push.default upstream");
+  expect(diverted("git push")).toEqual(["fix"]);
+  expect(diverted("git push origin fix")).toEqual(["fix"]);
+  expect(diverted("git push origin HEAD")).toBeUndefined();
+
   git("config push.default matching");
+  expect(diverted("git push")).toEqual(["fix"]);
   expect(sent("git push").commit).toBeUndefined();
 });

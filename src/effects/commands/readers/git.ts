@@ -10,7 +10,7 @@ import { type Command, shown } from "../command.ts";
 import { checkoutAt, isSaved, modifies, reads, worksHere } from "../files.ts";
 
 const TAG =
-  /^refs\/tags\/|^(?:.*[@/])?v?\d+\.\d+|^v\d+$|-v\d+\.\d+|^(?:latest|nightly)$/;
+  /^(?:refs\/)?tags\/|^(?:.*[@/])?v?\d+\.\d+|^v\d+$|-v\d+\.\d+|^(?:latest|nightly)$/;
 const ADDRESS = /[:/]|^\./;
 
 export function isProtected(context: CallContext, branch: string): boolean {
@@ -19,18 +19,32 @@ export function isProtected(context: CallContext, branch: string): boolean {
   return names.some((name) => new Glob(name).fits(folded(branch)));
 }
 
+/** Whether an earlier command of the line makes a tag of this name. */
+function isTaggedBy({ line }: Command, name: string): boolean {
+  return line.commands.some(
+    (one) =>
+      one.name === "git tag" &&
+      !one.onlyReads &&
+      one.args?.operands[0]?.text === name,
+  );
+}
+
 function pushes(command: Command, refspec: string, args: Arguments): void {
   const [source = "", given = source] = refspec.replace(/^\+/, "").split(":");
   const named = /^(?:HEAD|@)$/.test(given) ? command.location.branch : given;
   const isOneBranch = named && isKnown({ text: named }) && !named.includes("*");
   const branch = isOneBranch && named.replace(/^(?:refs\/)?heads\//, "");
   const target = branch ? shown(branch) : "an unknown branch";
+  const diverted = command.line.context.workspace?.diverted_pushes;
   if (args.has("--delete") || (source === "" && given !== "")) {
     command.add("ship", `Deletes ${target} on the remote`);
   } else if (args.has("--force") || refspec.startsWith("+")) {
     command.add("ship", `Force-pushes to ${target}`);
-  } else if (branch && TAG.test(branch)) {
+  } else if (branch && (TAG.test(branch) || isTaggedBy(command, source))) {
     command.add("ship", `Pushes the tag ${target}`);
+  } else if (branch && diverted?.includes(branch)) {
+    const says = `Pushes ${target}, which git may send as a tag or to another branch`;
+    command.add("ship", says);
   } else {
     const ships = !branch || isProtected(command.line.context, branch);
     if (branch) command.pushes.push({ branch, isProtected: ships });
