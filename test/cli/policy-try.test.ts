@@ -197,6 +197,21 @@ it("with --sandboxed, judges commands as the sandbox's hook has them judged", as
   expect(await result(file, "--sandboxed")).toMatchObject({ allowed: 1 });
 });
 
+it("follows a session's checkouts where its transcript names no branch", async () => {
+  const commands = ["git push", "git switch -c fix/tax", "git push"];
+  const file = write(
+    "branches.jsonl",
+    commands.map((command, at) =>
+      turn(`${at}`, "Bash", { command }, { gitBranch: undefined }),
+    ),
+  );
+  const { causes } = await result(file);
+  expect(causes.map(({ cause, count }) => [cause, count])).toEqual([
+    ["ship", 1],
+    ["share", 1],
+  ]);
+});
+
 it("knows the worktrees and the agent's folder that a transcript shows", async () => {
   const edit = (id, file_path, more) => turn(id, "Edit", { file_path }, more);
   const inWorktree = { cwd: "/home/dev/worktrees/app/fix", sessionId: "two" };

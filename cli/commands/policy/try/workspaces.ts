@@ -22,6 +22,7 @@ import {
   type EffectSettings,
 } from "../../../../src/effects/context.ts";
 import { readLine } from "../../../../src/effects/effects.ts";
+import { checkoutOf } from "../../../../src/effects/place.ts";
 import { planOf } from "../../../../src/effects/plan.ts";
 import { innermost, isWithin } from "../../../../src/input/paths.ts";
 
@@ -37,6 +38,8 @@ interface Session {
   /** A `cd` into a subfolder does not change the project. */
   roots: string[];
   agentFolder?: string;
+  /** The branch that the session last checked out in each checkout, for a transcript that names none. */
+  branches: Map<string, string | undefined>;
 }
 
 /** Takes calls in order, and remembers the checkouts and folders that they have shown. */
@@ -61,7 +64,10 @@ export class PastWorkspaces {
     file: string,
     reader?: SessionReader,
   ): Call {
-    const session = this.#sessions.get(past.session) ?? { roots: [] };
+    const session: Session = this.#sessions.get(past.session) ?? {
+      roots: [],
+      branches: new Map(),
+    };
     this.#sessions.set(past.session, session);
     const given = call.workspace ?? this.#workspaceAt(past, session);
     if (!given) return call;
@@ -70,11 +76,13 @@ export class PastWorkspaces {
       agent_folder: session.agentFolder,
       ...this.#withRepository(given, call.args.cwd),
     };
+    workspace.branch ??= session.branches.get(workspace.root);
     const whole = { ...call, workspace };
     const { command } = call.args;
     if (typeof command !== "string" || !reader?.shells.includes(call.action))
       return whole;
     this.#noteAddedWorktrees(command, whole);
+    this.#noteBranches(command, whole, session);
     if (this.#isSandboxed) {
       const plan = planOf(command, contextOf(whole, this.#settings));
       workspace.sandboxed = sandboxedFor(command, plan);
@@ -133,6 +141,15 @@ export class PastWorkspaces {
     else if (!namesake) this.#named.set(key, checkouts);
     for (const folder of [root, ...worktrees]) this.#add(checkouts, folder);
     return checkouts;
+  }
+
+  #noteBranches(text: string, call: Call, { branches }: Session): void {
+    if (!/\b(?:checkout|switch|branch|rebase)\b/.test(text)) return;
+    const context = contextOf(call, this.#settings);
+    for (const { cwd, branch } of readLine(text, context).line.checkouts) {
+      const top = checkoutOf(cwd, context);
+      if (top) branches.set(top, branch);
+    }
   }
 
   #noteAddedWorktrees(text: string, call: Call): void {
