@@ -46,6 +46,11 @@ rebuilt:
   - "{bin/Debug,bin/Release,TestResults,zig-out,.stack-work,.ipynb_checkpoints,.eggs,.kotlin,.cxx,CMakeFiles,CMakeCache.txt,.phpunit.cache}"
   - "*.{pyc,o,class,log,tmp,bak,orig,rej,out,tsbuildinfo,tgz,map,pid,aux,fls,fdb_latexmk,synctex.gz,profraw}"
 
+# On a host, `out` may be weeks of training and `dist` a live site. Only these are safe to delete there.
+rebuilt-on-hosts:
+  - "{build,node_modules,__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.ipynb_checkpoints,*.egg-info}"
+  - "{nohup.out,*.pyc,*.o,*.log,*.pid,*.tmp}"
+
 # People keep tokens in these among other settings. Showing one is a `secret` effect, but running,
 # changing or committing it is not, and the sandbox does not hide it from the program that needs it.
 profiles:

@@ -43,7 +43,7 @@ programs:
   launchers: gradlew mvnw manage.py artisan
   # Scripts that only put a language's tools on the PATH.
   setup-scripts: >-
-    .nvm/nvm.sh .cargo/env bin/activate asdf.sh sdkman-init.sh scripts/rvm
+    .nvm/nvm.sh .cargo/env .local/bin/env profile.d/conda.sh bin/activate asdf.sh sdkman-init.sh scripts/rvm
     .{bashrc,zshrc,profile,zprofile,bash_profile}
   # These neither print nor pass on a credential that they are given.
   silent: "test [ export local declare readonly : true"
@@ -106,7 +106,7 @@ output:
   # Their output is meant for `eval`, and only sets up a language's tools.
   setup:
     patterns:
-      - '^(?:(?:rb|py|nod|go)env init|mise (?:activate|env)|fnm env|brew shellenv|opam env|conda shell\.\w+ hook)\b'
+      - '^(?:[~/]\S*/bin/)?(?:(?:rb|py|nod|go)env init|mise (?:activate|env)|fnm env|brew shellenv|opam env|conda shell\.\w+ hook|(?:micro)?mamba shell hook)\b'
   branch:
     patterns:
       - git branch --show-current

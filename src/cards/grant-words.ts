@@ -174,7 +174,7 @@ export function toolConditions({ offer }: OfferView): Phrase {
   const hasRecipient = fixed.some(([path]) => /(^|\.)to($|\.)/i.test(path));
   return [
     values.length > 0 && phrase` where ${joined(values, " and ")}`,
-    values.length === 0 && !commands && ", as long as they name no target",
+    values.length === 0 && !commands && ", if they name no target",
     hasRecipient && ", with nobody else copied",
     effects && effectCondition(effects),
   ];

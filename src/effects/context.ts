@@ -16,6 +16,8 @@ export interface CallContext extends PathContext {
   catalogue?: Catalogue | undefined;
   /** Branch names, in which `*` stands for any text. Defaults to `PROTECTED_BRANCHES`. */
   protectedBranches?: readonly string[] | undefined;
+  /** The text runs on another machine, where less can be deleted without harm. */
+  isRemote?: boolean;
 }
 
 /** A policy file's `programs`, `wrappers` and `protected_branches`. */

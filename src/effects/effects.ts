@@ -7,6 +7,7 @@ import { carriesLocalData } from "./commands/network.ts";
 import type { CallContext } from "./context.ts";
 import { type Part, part } from "./effect.ts";
 import { reachesHost, readHost } from "./targets/host.ts";
+import { type ReadShell, readJob } from "./targets/remote.ts";
 
 const MAX_LENGTH = 64 * 1024;
 
@@ -40,10 +41,11 @@ function checkPosts({ commands }: Line): void {
 /** Follows the line, and what it has other machines run. */
 function followAll(text: string, line: Line): Line {
   follow(text, line);
-  for (const command of line.commands.filter(reachesHost)) {
-    command.host = readHost(command, (remote, context) =>
-      followAll(remote, new Line(remote, context, "effects", line)),
-    );
+  const read: ReadShell = (remote, context) =>
+    followAll(remote, new Line(remote, context, "effects", line));
+  for (const command of line.commands) {
+    if (reachesHost(command)) command.host = readHost(command, read);
+    else if (command.has("ship")) readJob(command, read);
   }
   return line;
 }

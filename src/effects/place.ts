@@ -37,6 +37,7 @@ type List =
   | "gate-keys"
   | "gate-folders"
   | "rebuilt"
+  | "rebuilt-on-hosts"
   | "profiles"
   | "configurations"
   | "databases";

@@ -20,6 +20,7 @@ export interface HeldPart {
 
 export interface AskedKind extends Required<CommandKind> {
   reach?: Reach;
+  deploys?: boolean;
 }
 
 export const folderKind = (folder: string): AskedKind => ({

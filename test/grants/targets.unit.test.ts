@@ -74,6 +74,9 @@ describeGrant(
     "git push origin +fix/tax",
     "git push origin :fix/tax",
     "git push origin v1.2.0",
+    "git push origin tags/rc",
+    "git tag rc && git push origin rc",
+    "git push origin HEAD:deploy",
     "git push --force-with-lease",
     "git push --follow-tags",
     "git push --recurse-submodules=on-demand",
@@ -171,6 +174,7 @@ describeGrant(
     "npm install left-pad@https://example.com/x.tgz",
     "npm install x.tgz",
     "npm install someone/repo",
+    "npm install -P someone/repo",
     "npm install github:someone/repo",
     "npm install left-pad@npm:other",
     "npm install ../other",
@@ -181,6 +185,13 @@ describeGrant(
     "npm install -g left-pad",
     "pip install requests",
   ],
+);
+
+describeGrant(
+  "pnpm add zod",
+  "30d",
+  ["pnpm add -w react"],
+  ["pnpm add -w someone/repo"],
 );
 
 describeGrant(
@@ -278,8 +289,30 @@ describeGrant(
   [
     ["mail.send", { message: { to: ["a@x.test", "b@x.test"] } }],
     ["mail.send", { message: { to: ["a@x.test"], bcc: "b@x.test" } }],
+    ["mail.send", { message: { to: ["a@x.test"], bcc_list: ["b@x.test"] } }],
+    ["mail.send", { message: { to: "a@x.test" }, attachments: [".env"] }],
   ],
 );
+for (const key of ["user_id", "email", "contact", "jid", "message_id"]) {
+  const send = (to, text) => ["chat.send_message", { [key]: to, text }];
+  describeGrant(send("a", "hi"), "30d", [send("a", "bye")], [send("b", "hi")]);
+}
+const commentAt = (page) => [
+  "github.add_comment",
+  { url: `https://github.com/${page}` },
+];
+describeGrant(
+  commentAt("acme/shop/issues/1"),
+  "30d",
+  [commentAt("acme/shop/pull/2")],
+  [commentAt("other/repo/issues/1")],
+);
+const toGitLab = (branch) => [
+  "gitlab.create_or_update_file",
+  { project_id: "1", branch },
+];
+describeGrant(toGitLab("fix/a"), "30d", [toGitLab("b")], [toGitLab("main")]);
+describeGrant(toGitLab("main"), "8h", [], [toGitLab(null)]);
 describeGrant(
   ["crm.sync_contacts", { dry_run: true }],
   "30d",
@@ -353,6 +386,15 @@ describeGrant(
     "ssh gpu tmux send-keys -t a make Enter",
     "ssh gpu 'sbatch a.sh; hf download a/b --local-dir ~/.cache/m'",
     "sshpass -e ssh gpu ls",
+    "ssh gpu 'source $HOME/.local/bin/env && uv run train.py'",
+    `ssh gpu 'eval "$(/opt/conda/bin/conda shell.bash hook)"; python a.py'`,
+    "ssh gpu 'cd /workspace/a && python train.py --drop_last'",
+    "ssh gpu 'cd /workspace/a && rm -rf __pycache__ train.log'",
+    `ssh gpu 'tmux new -d "bash run.sh; exec bash"'`,
+    "ssh gpu 'mount | grep data; hostnamectl'",
+    "ssh gpu docker run --rm --gpus all img python a.py -p 3",
+    "ssh -o ControlPath=none -o ForwardAgent=no gpu ls",
+    "rsync -avR --append-verify src/a.py gpu:app/",
     "scp train.py gpu:app/",
     "scp -r gpu:/data/run/plots /tmp/plots",
     "rsync -avz --exclude .git ./ gpu:app/",
@@ -366,6 +408,25 @@ describeGrant(
     "ssh -J other gpu uptime",
     "ssh -o User=root gpu uptime",
     "ssh -o ControlPath=/tmp/prod gpu uptime",
+    "ssh -S /tmp/prod gpu uptime",
+    "ssh -F ~/.ssh/other gpu uptime",
+    "ssh -o ForwardAgent=yes gpu uptime",
+    "ssh gpu 'rm -rf app/out'",
+    "ssh gpu 'find out -delete'",
+    "ssh gpu docker compose down",
+    "ssh gpu docker-compose stop",
+    "ssh gpu docker run -d -p 80:80 app",
+    "ssh gpu curl -X DELETE localhost:9200/index",
+    "ssh gpu cat /home/ubuntu/.bashrc",
+    "ssh gpu tmux show-environment",
+    `ssh gpu "tmux new -d 'supervisorctl stop all'"`,
+    "ssh gpu srun -J test rm -rf /data",
+    "ssh gpu rmmod nvidia",
+    "ssh gpu mount /dev/sdb /data",
+    "ssh gpu del /s data",
+    `ssh gpu 'powershell -Command "Remove-Item -Recurse data"'`,
+    "rsync -a gpu:/root/ /tmp/all",
+    "rsync -a a gpu::module/a",
     "ssh gpu tmux kill-server",
     "ssh gpu supervisorctl stop app",
     "ssh gpu screen -S a -X quit",
@@ -439,8 +500,22 @@ describeGrant(
 describeGrant(
   "modal run train.py",
   "8h",
-  ["uv run modal run --detach eval.py::main --epochs 3"],
   [
+    "uv run modal run --detach eval.py::main --epochs 3",
+    "MODAL_GPU=H100 modal run train.py --env CartPole --stage 2",
+    "modal volume get runs /a.json results/",
+    "modal volume put data a.csv /a.csv",
+    "modal shell -c nvidia-smi train.py",
+  ],
+  [
+    "modal shell train.py",
+    "modal shell -c printenv train.py",
+    "modal shell --cmd 'rm -r /vol/data' train.py",
+    "modal run train.py --push-to-hub",
+    "modal run ~/other/train.py",
+    "modal volume put data ~/Documents /",
+    "modal volume put -f data a.csv /a.csv",
+    "modal volume get runs /a ~/.zshrc",
     "modal deploy train.py",
     "modal run deploy.py",
     "modal run -e prod train.py",
@@ -452,8 +527,29 @@ describeGrant(
 describeGrant(
   "sbatch train.sh",
   "8h",
-  ["sbatch --time 10 eval.sh"],
-  ["sbatch --wrap 'rm -rf ~/data'", "sbatch -M other a.sh", "scancel 12"],
+  ["sbatch --time 10 eval.sh", "srun -p gpu python train.py"],
+  [
+    "sbatch --wrap 'rm -rf ~/data'",
+    "sbatch <<'E'\nrm -rf ~/data\nE",
+    "srun rm -rf /data",
+    "srun -p gpu cat ~/.ssh/id_rsa",
+    "srun --pty bash -c 'sudo reboot'",
+    "sbatch -M other a.sh",
+    "scancel 12",
+    "qsub a.pbs",
+  ],
+);
+describeGrant(
+  "ray job submit -- python a.py",
+  "8h",
+  [],
+  ["ray job submit -- rm -rf /data"],
+);
+describeGrant(
+  "kaggle kernels push -p notebook",
+  "8h",
+  ["kaggle kernels push -p other"],
+  ["kaggle kernels push -p ~/Documents"],
 );
 
 test.each([
@@ -463,7 +559,16 @@ test.each([
   "vercel deploy",
   "kubectl apply -f a.yaml",
   "git push heroku main",
+  "git push production fix/tax",
   "git push origin gh-pages",
+  commit({ branch: "gh-pages" }),
+  ["x.post_tweet", { text: "hi" }],
+  "hf jobs run --secrets HF_TOKEN python:3 python a.py",
+  "scp a scp://prod/a",
+  write("/home/dev/go/bin/tool"),
+  write("/home/dev/miniconda3/bin/python"),
+  write("/mnt/c/Users/dev/a.txt"),
+  write("/mnt/c/Windows/System32/a"),
   "git push -f",
   "npm create vite . -- --overwrite",
   "acme sync --force",
@@ -513,6 +618,12 @@ describe("what the hook reports", () => {
     expect(covers(PUSH, "git push", to(undefined))).toBe(false);
     const moved = "git branch -u live/a && git push";
     expect(covers(PUSH, moved, to("origin"))).toBe(false);
+  });
+
+  test("a name that git would send elsewhere is no feature branch", () => {
+    const now = { diverted_pushes: ["fix/tax"] };
+    expect(covers(PUSH, PUSH, { now })).toBe(false);
+    expect(covers(PUSH, `${PUSH} fix/other`, { now })).toBe(true);
   });
 
   test("a repository inside the workspace is not the workspace's", () => {

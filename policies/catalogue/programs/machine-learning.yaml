@@ -15,6 +15,8 @@ hf, huggingface-cli:
     delete-cache: system
     jobs:
       effect: ship
+      options:
+        { "--secrets, -s, --secrets-file": { value: text, effect: secret } }
       commands: { "ps, logs, inspect": fetch, cancel: destroy }
     cache: { effect: system, commands: { "ls, list, scan, verify": read } }
     models, datasets, spaces, papers:

@@ -94,10 +94,13 @@ service:
 defaults:
   effect: system
   commands: { "read, read-type, domains, find": read }
-? reboot, shutdown, halt, poweroff, at, mount, umount, swapon, swapoff, modprobe, useradd, userdel, usermod,
+? reboot, shutdown, halt, poweroff, at, umount, swapon, swapoff, modprobe, insmod, rmmod, useradd, userdel, usermod,
   adduser, passwd, chsh, visudo, iptables, nft, ufw, pfctl, networksetup, scutil, pmset, csrutil, spctl,
   tccutil, setenforce, update-alternatives, ldconfig, renice, osascript
 : system
+mount: { effect: system, bare: read, options: { "-a, --all": system } }
+hostnamectl, timedatectl:
+  { effect: system, bare: read, commands: { "status, show": read } }
 mkfs, mkfs.ext4, fdisk, parted, wipefs, diskutil: [system, destroy]
 security, secret-tool, pass, gopass, op, bw, keyring:
   effect: secret
@@ -120,4 +123,5 @@ tmux:
   says: Controls a terminal whose commands cannot be seen
   commands:
     "ls, list-*, has-session, capture-pane": read
+    show-environment, showenv: secret
     "kill-*": { effect: system, says: Stops what runs in a terminal }

@@ -13,7 +13,8 @@ ssh, mosh:
       --option, -o: text
       --jump, -J: text
       -F, -c: text
-    -L, -R, -D, -W, -S, -E, -O, -B, -I, -Q, -b, -e, -m, -w: text
+    -S: text
+    -L, -R, -D, -W, -E, -O, -B, -I, -Q, -b, -e, -m, -w: text
   examples:
     ssh deploy@example.com uptime: ship
     ssh gpu 'cd runs && python train.py > train.log': ship
@@ -45,6 +46,8 @@ rsync:
     --exclude: text
     --include: text
     --exclude-from: reads
+    --include-from: reads
+    --files-from: reads
     --filter, -f: text
     --rsh, -e: text
     --rsync-path: { value: text, effect: unknown }
@@ -60,34 +63,73 @@ modal:
   effect: ship
   options: { "-e, --env": text }
   commands:
-    run, shell:
+    run:
       &job {
         effect: ship,
         says: Runs a job on a compute service,
         operands: text,
       }
-    app, container, volume, environment, profile, dict, queue:
+    shell:
+      effect: [ship, unknown]
+      says: Opens a shell on a compute service
+      operands: text
+      options: { "--cmd, -c": { value: text, instead: ship } }
+    app, container, environment, profile, dict, queue:
       effect: ship
-      commands:
+      commands: &manages
         list, ls, logs, history, current: fetch
         rm, delete, clear: destroy
+    volume:
+      effect: ship
+      commands:
+        <<: *manages
+        get:
+          effect: ship
+          says: Copies {2} from a compute service
+          operands: [text, text, writes]
+        put:
+          effect: ship
+          says: Copies {2} to a compute service
+          operands: [text, reads, text]
+          options: { "--force, -f": destroy }
     secret, token, config: secret
   examples:
     modal run train.py --epochs 3: ship
     modal app logs train: fetch
     modal volume rm data /old: destroy
 sbatch: { <<: *job, options: { --wrap: shell } }
-srun: *job
-squeue, sinfo, sacct, sstat, sprio, seff, qstat:
+srun, qsub, bsub, condor_submit: *job
+squeue, sinfo, sacct, sstat, sprio, seff, qstat, bjobs, bqueues, bpeek, condor_q:
   { effect: fetch, operands: text }
-scancel, qdel: { effect: destroy, says: Cancels jobs on a cluster }
+scontrol: { effect: ship, commands: { show: fetch } }
+scancel, qdel, bkill, condor_rm:
+  { effect: destroy, says: Cancels jobs on a cluster }
+sky:
+  effect: ship
+  commands:
+    <<: &sky
+      launch, exec: *job
+      status, queue, logs, check, show-gpus, cost-report: fetch
+      down, cancel: destroy
+    jobs: { effect: ship, commands: *sky }
+  examples:
+    sky jobs launch train.yaml: ship
+    sky down gpu: destroy
+# These rent machines, or run work on them.
+vastai, runpodctl, brev, dstack, anyscale, beaker, databricks:
+  effect: ship
+  when: { "delete, destroy, remove, terminate": destroy }
+  commands: { "get, show, search, list, ls, ps, logs, status, version": fetch }
+  examples:
+    vastai show instances: fetch
+    runpodctl create pod: ship
 ray:
   commands:
     status: fetch
     start, stop: run
     job:
       commands:
-        submit: *job
+        submit: { <<: *job, options: { --working-dir: reads } }
         list, status, logs: fetch
         stop, delete: destroy
     up, exec, submit, attach: ship
@@ -101,6 +143,7 @@ kaggle:
         list, files, status, leaderboard, submissions: fetch
         download, output, pull:
           { effect: [edit, fetch], options: { "-p, --path": writes } }
+        push: { <<: *job, options: { "-p, --path": reads } }
         init: edit
         delete: destroy
   examples:

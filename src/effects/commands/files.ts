@@ -197,6 +197,7 @@ export function writes(command: Command, file: Value): void {
 }
 
 export function isBuildOutput(command: Command, path: string): boolean {
+  if (command.line.context.isRemote) return isListed("rebuilt-on-hosts", path);
   const top = checkoutAt(command, path);
   return top !== undefined && BUILD_OUTPUT.test(path.slice(top.length));
 }

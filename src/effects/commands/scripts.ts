@@ -71,6 +71,7 @@ export function runsScript(
   const isCatalogued =
     interpreter &&
     KNOWN_SCRIPT.test(path) &&
+    !SETS_UP_TOOLS.test(path) &&
     command.line.catalogue.has(program);
   if (isDesk || isCatalogued) {
     command.runs([{ text: program }, ...args]);

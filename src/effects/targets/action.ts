@@ -23,6 +23,8 @@ import {
   variablesIn,
 } from "./words.ts";
 
+const SCRIPT = /^[^-].*\.(?:py|sh|slurm|sbatch)(?:::.*)?$/;
+
 export interface TargetedPart extends Part {
   /** Absent if what it acts on cannot be told. */
   action?: Action;
@@ -53,15 +55,33 @@ function exactAction({ words }: Command): Action {
   return { name: spelled(textsOf(words)) ?? GAP, target: {} };
 }
 
+/** The words after a job's script are the script's own. What it sends from outside the project must stay the same. */
+function jobAction(command: Command, service: string): Action {
+  const words = ownWords(command);
+  const takesScript = /^(?:modal run|sbatch|srun)$/.test(command.name ?? "");
+  const script = takesScript
+    ? words.find(({ text }) => SCRIPT.test(text))
+    : undefined;
+  const before = script ? words.slice(0, words.indexOf(script)) : words;
+  const isSent =
+    command.program === "modal" &&
+    script &&
+    command.isIn("outside", script.text);
+  const sent = isSent ? script : command.outsideFile;
+  const target = targetOf([
+    ["service", service],
+    ...namedTargets(command, before).pins,
+    ["source", sent && command.pathOf(sent.text)],
+  ]);
+  return { name: ACTIONS.service, target, reach: "service" };
+}
+
 function actionByKind(command: Command, part: Part): Action | undefined {
   const { args, host, program } = command;
   if (host) return { name: ACTIONS.host, target: host, reach: "host" };
   const service = serviceOf(command);
-  if (service && !command.has("unknown")) {
-    const { pins } = namedTargets(command, ownWords(command));
-    const target = targetOf([["service", service.name], ...pins]);
-    return { name: ACTIONS.service, target, reach: "service" };
-  }
+  if (service && !command.has("unknown"))
+    return jobAction(command, service.name);
   if (command.has("unknown") || /^(?:ssh|scp|rsync)$/.test(program ?? "")) {
     if (!part.words) return undefined;
     if (!command.has("unknown")) return exactAction(command);
@@ -91,7 +111,7 @@ export function actionOf(command: Command): Action | undefined {
   const texts = [action.name, ...Object.values(target)];
   if (texts.some((text) => text.includes(GAP))) return undefined;
   const reach = paths.length > 0 ? undefined : action.reach;
-  return { name: action.name, target, reach };
+  return { ...action, target, reach };
 }
 
 /** Under a grant for its checkout, a script is the project's own code. */

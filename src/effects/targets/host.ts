@@ -1,17 +1,11 @@
-// Reads ssh, scp, rsync and `gcloud compute ssh`: which host they reach, and what they plainly do there.
-// A remote command is read like a local one, in a home folder that stands for its project.
+// Reads ssh, scp, rsync and `gcloud compute ssh`: which host they reach, and what they run there.
 import { posix } from "node:path";
-import { exactPattern, pathPattern } from "../../input/catalogue.ts";
 import { GAP, isKnown, joined, type Value } from "../../shell/value.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 import { Arguments } from "../commands/arguments.ts";
-import { type Command, type Line, shown } from "../commands/command.ts";
-import { isDisposable } from "../commands/files.ts";
-import { namesRisk } from "../commands/tasks.ts";
-import type { CallContext } from "../context.ts";
-import type { OutsidePath } from "../effect.ts";
-import { isSystemPath, movesToTemp } from "./folder.ts";
-import { serviceOf } from "./service.ts";
+import type { Command } from "../commands/command.ts";
+import { isWithin } from "../place.ts";
+import { judgeRemote, type ReadShell } from "./remote.ts";
 import {
   keysByWord,
   oneWordOf,
@@ -21,10 +15,9 @@ import {
 } from "./target.ts";
 import { type Pin, textsOf } from "./words.ts";
 
-type ReadShell = (text: string, context: CallContext) => Line;
-
 const { hosts } = TARGETS;
 const PLAIN_SETTING = oneWordOf(hosts.settings, "i");
+const SWITCHED_OFF = oneWordOf(hosts["switched-off"], "i");
 const FLAGS: Record<string, RegExp> = {
   ssh: oneWordOf(hosts.flags),
   scp: oneWordOf(hosts["scp-flags"]),
@@ -32,19 +25,13 @@ const FLAGS: Record<string, RegExp> = {
   gcloud: oneWordOf(hosts["gcloud-flags"]),
 };
 const KEY_OF_SETTING = keysByWord(hosts.pinned);
-const ADMINISTERS = oneWordOf(hosts.administers);
-const VERB = oneWordOf(hosts.verbs);
-const MAX_VERB_POSITION = 4;
-const WORK = pathPattern(hosts.work);
 const GCLOUD_SSH = /^gcloud (?:alpha |beta )?compute (?:tpus tpu-vm )?ssh$/;
-const DELETES = exactPattern("programs.deleting");
 
-const HOME = "/home/remote";
 /** Stands for a name or a number that the local shell fills in. */
 const SOME_NUMBER = `\${RANDOM}`;
-const HARMS = ["gate", "destroy", "secret", "system"] as const;
 const REMOTE_PATH = /^([^/:]+):(.*)$/s;
-const MAX_GUESSED_WORDS = 40;
+/** An rsync daemon's module, or a URL. Neither shows the path on the host. */
+const NO_SHELL_PATH = /^[^/:]+:(?::|\/\/)/;
 
 const isCopy = ({ program }: Command) =>
   program === "scp" || program === "rsync";
@@ -60,12 +47,20 @@ function connectionOf(command: Command, args: Arguments): Pin[] | undefined {
     if (name === "--identity") return [];
     const [setting = "", ...rest] =
       name === "--option" ? text.toLowerCase().split(/[=\s]+/) : [name, text];
+    if (SWITCHED_OFF.test(`${setting}=${rest}`)) return [];
+    // To scp, `-S` names a program to connect with, and not a socket.
+    if (name === "-S" && args.program !== "ssh") return undefined;
     const key = KEY_OF_SETTING.get(setting);
     if (key) return [[key, rest.join(" ")]];
+    // The agent cannot write there without asking, as it could a file in the project.
+    if (
+      name === "-F" &&
+      isWithin(command.pathOf(text), command.pathOf("~/.ssh"))
+    )
+      return [["settings", command.pathOf(text)]];
     const isPlain =
       name === "--option"
-        ? PLAIN_SETTING.test(setting) ||
-          `${setting} ${rest}` === "userknownhostsfile /dev/null"
+        ? PLAIN_SETTING.test(setting)
         : FLAGS[args.program]?.test(name);
     return isPlain ? [] : undefined;
   });
@@ -126,81 +121,6 @@ function copyText(args: Arguments): string {
   return commands.join("\n");
 }
 
-/** A program such as `tmux` or `screen` may run one of its words, or all the words from one on. */
-function guessedTexts({ words, line }: Command): string[] {
-  const texts = textsOf(words.slice(1, MAX_GUESSED_WORDS)).map((text) =>
-    text.replaceAll(GAP, "x"),
-  );
-  const start = texts.findIndex((text) => line.catalogue.has(text));
-  const wrapped =
-    start < 0 ? [] : texts.slice(start).map(shellQuoted).join(" ");
-  return texts.filter((text) => /\s/.test(text)).concat(wrapped);
-}
-
-/** For a command whose effects are unknown: whether it cannot be read, or sounds like more than work. */
-function isDoubtful(remote: Command): boolean {
-  const { name, isUnlisted } = remote.toPart() ?? {};
-  const [program = "", ...words] = textsOf(remote.words);
-  // The subcommand of a known program, such as `send-keys`, is not judged as a script's name is.
-  const named = remote.program ? words.slice(1) : [program, ...words];
-  return (
-    !(name || isUnlisted) ||
-    namesRisk(named) ||
-    ADMINISTERS.test(posix.basename(program)) ||
-    words.slice(0, MAX_VERB_POSITION).some((word) => VERB.test(word))
-  );
-}
-
-function isPlainWork(remote: Command): boolean {
-  if (remote.has("unknown") && isDoubtful(remote)) return false;
-  const deploys = hosts.deploys.some((one) =>
-    `${remote.name} `.startsWith(`${one} `),
-  );
-  if ((deploys && !remote.onlyReads) || movesToTemp(remote)) return false;
-  const ships = remote.has("ship") && !serviceOf(remote);
-  const isSystem = ({ path }: OutsidePath) =>
-    isSystemPath(path) && !WORK.test(path);
-  return (
-    !ships &&
-    !remote.has("share") &&
-    !remote.sendsOutside &&
-    !remote.outsidePaths.some(isSystem)
-  );
-}
-
-/** Gives the local command each harm that the text does on the host, and says whether the rest is plain work. */
-function judgeRemote(
-  command: Command,
-  host: string,
-  text: string,
-  read: ReadShell,
-): boolean {
-  const { catalogue, protectedBranches } = command.line.context;
-  const workspace = { root: HOME, home: HOME };
-  const commandsIn = (one: string) =>
-    read(one, { catalogue, protectedBranches, workspace }).commands;
-  const stated = commandsIn(text);
-  const guessed = stated
-    .filter((one) => one.has("unknown"))
-    .flatMap(guessedTexts)
-    .flatMap(commandsIn)
-    // Such a word may be prose, which reads as an unknown program or not at all.
-    .filter((one) => !one.has("unknown") || one.program);
-  const onHost = (says = "") =>
-    `On ${shown(host)}: ${says.replaceAll(HOME, "~")}`;
-  for (const remote of [...stated, ...guessed]) {
-    const { says = {} } = remote.toPart() ?? {};
-    for (const harm of HARMS.filter((one) => remote.has(one)))
-      command.add(harm, onHost(says[harm === "gate" ? "system" : harm]));
-    // Nothing saves a file there, as git or a checkpoint does here.
-    const lost = DELETES.test(remote.program ?? "")
-      ? remote.args?.operands.find((file) => !isDisposable(remote, file))
-      : undefined;
-    if (lost) command.add("destroy", onHost(`Deletes ${shown(lost)}`));
-  }
-  return [...stated, ...guessed].every(isPlainWork);
-}
-
 /** Adds what the command does on its host. Returns the host if all of that is plain work. */
 export function readHost(
   command: Command,
@@ -221,9 +141,12 @@ export function readHost(
   const isPlain =
     text !== undefined &&
     !text.includes(GAP) &&
-    judgeRemote(command, host, text, read);
-  const hidesOption = !ssh && args.mayHideOption;
-  if (!isPlain || !connection || second || hidesOption) return undefined;
+    judgeRemote(command, host, [text], read);
+  const isUnclear =
+    !ssh &&
+    (args.mayHideOption ||
+      args.operands.some((one) => NO_SHELL_PATH.test(one.text)));
+  if (!isPlain || !connection || second || isUnclear) return undefined;
   return targetOf([["host", host], ...connection]);
 }
 

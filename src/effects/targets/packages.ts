@@ -44,7 +44,11 @@ function isFromRegistry(text: string, registry: string): boolean {
 }
 
 /** The words that are neither a package's name nor an everyday option. An unlisted option may have a value. */
-function unusualWords(words: Value[], registry: string): string[] {
+function unusualWords(
+  words: Value[],
+  operands: Value[],
+  registry: string,
+): string[] {
   const isListed = ({ text }: Value) =>
     FLAG.test(text) || SETTING.test(nameOf(text));
   const isUnusual = (word: Value, at: number) => {
@@ -52,7 +56,11 @@ function unusualWords(words: Value[], registry: string): string[] {
     const before = words[at - 1];
     const mayBeValue =
       before && isOption(before) && !isListed(before) && !/=/.test(before.text);
-    const isSetting = before && SETTING.test(before.text);
+    // To npm, `-w` takes a workspace. To pnpm it is a flag, and a package follows.
+    const isSetting =
+      before &&
+      SETTING.test(before.text) &&
+      !(registry === "npm" && operands.includes(word));
     if (isSetting && !/[:\0]/.test(word.text)) return false;
     return mayBeValue || !isFromRegistry(word.text, registry);
   };
@@ -72,7 +80,7 @@ function fromRegistry(command: Command, words: Value[]): Action | undefined {
     target: targetOf([
       ...pins,
       ["registry", isNamed ? undefined : registry],
-      ["options", spelled(unusualWords(rest, registry))],
+      ["options", spelled(unusualWords(rest, args?.operands ?? [], registry))],
     ]),
   };
 }

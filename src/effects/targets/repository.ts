@@ -31,6 +31,8 @@ const NESTED_CHECKOUT = /^.*\/(?:vendor|submodules|third[_-]party)\/[^/]+/;
 const REPOSITORY_ADDRESS =
   /^(?:[a-z+]+:\/\/(?:[^@/]*@)?([^/:]+)(?::\d+)?\/|(?:[^@/]+@)?([^/:]+):)(\S+)$/i;
 
+export const isDeployingBranch = (name: string) => DEPLOYING_BRANCH.test(name);
+
 /** The checkout that the command runs in, unless that is the workspace's own repository. */
 function otherCheckout(command: Command): string | undefined {
   const { cwd } = command.location;
@@ -77,8 +79,8 @@ export function plainPush(
   const guarded = pushes.filter((one) => one.isProtected);
   const deploys =
     DEPLOYING_REMOTE.test(remote) ||
-    guarded.some(({ branch }) => DEPLOYING_BRANCH.test(branch));
-  const isPlain = !isLeased && !deploys && !command.sendsOutside;
+    pushes.some(({ branch }) => isDeployingBranch(branch));
+  const isPlain = !isLeased && !command.sendsOutside;
   return {
     name: isLeased ? ACTIONS.leasedPush : ACTIONS.push,
     target: targetOf([
@@ -92,6 +94,7 @@ export function plainPush(
         ],
       ),
     ]),
+    deploys,
     reach: guarded.length > 0 && isPlain ? "branch" : undefined,
   };
 }

@@ -18,6 +18,8 @@ export interface Action {
   target: Target;
   /** Set if it ships or goes outside only by being plain work on such a target. */
   reach?: Reach;
+  /** It is a push that probably puts something live, whatever its effects. */
+  deploys?: boolean;
 }
 
 export const FEATURE_BRANCHES = "any feature branch";
@@ -36,7 +38,12 @@ type Lists<Name extends string> = Record<Name, string>;
 
 interface File
   extends Lists<
-    "switches" | "counts" | "variables" | "plain-variables" | "committing-tools"
+    | "switches"
+    | "counts"
+    | "variables"
+    | "plain-variables"
+    | "content"
+    | `${"committing" | "sending" | "publishing"}-tools`
   > {
   options: Lists<string>;
   "short-options": Record<string, Lists<string>>;
@@ -53,7 +60,8 @@ interface File
   hosts: Lists<
     | "flags"
     | "settings"
-    | "administers"
+    | "switched-off"
+    | `administers${"" | "-windows"}`
     | "verbs"
     | `${"scp" | "rsync" | "gcloud"}-flags`
   > & {

@@ -22,7 +22,8 @@ const BY_NAME: Partial<Record<Effect, string>> = {
   unknown: "Its name does not say that it only reads",
 };
 
-const PATH_KEY = /(^| )(paths?|file|files|filename|dir|directory|folder)$/;
+const PATH_KEY =
+  /(^| )(paths?|file|files|filename|attachments?|dir|directory|folder)$/;
 const VERB_KEY = /^(http )?(method|action|operation|op)$/;
 const KIND_KEY = /^(kind|resource( type| kind)?)$/;
 const HOLDS_SQL = /(^| )(sql|query|queries|statements?|script|code)$/;

@@ -86,8 +86,9 @@ function longestSpan(
   { upTo, span, targets }: GrantTerms,
   actions: (Partial<AskedKind> & Pick<AskedKind, "effects">)[],
 ): Span | undefined {
-  const spans = actions.map(({ name, target, effects, reach }) => {
+  const spans = actions.map(({ name, target, effects, reach, deploys }) => {
     if (!targets) return { upTo, span };
+    if (deploys) return undefined;
     if (effects.some((one) => NEVER_BY_TARGET.includes(one))) return undefined;
     if (FORCES.test(`${name} ${target?.options}`)) return undefined;
     if (reach) return targets[reach];
@@ -128,7 +129,11 @@ export function offerOf(policy: Policy, given: Call): Offered | undefined {
   const args = maskArgs(call.args, call);
   const same = paths.length > 0 ? valuesAt(args, paths) : [];
   const around = contextOf(call, policy.effectSettings);
-  const { target, reach } = toolTarget({ ...call, args }, around, paths);
+  const { target, reach, deploys } = toolTarget(
+    { ...call, args },
+    around,
+    paths,
+  );
   const named = Object.entries(target);
   if (!same || same.length + named.length > MAX_VALUES) return undefined;
   if (named.flat().join("").length > MAX_TARGET_LENGTH) return undefined;
@@ -136,7 +141,9 @@ export function offerOf(policy: Policy, given: Call): Offered | undefined {
   const { effects } = asked;
   const isToolAsked = !commands || effects.length > 0;
   // A commit to a protected branch has that branch's limit. A merge into it is never offered.
-  const ofTool = isToolAsked ? [{ effects }, { effects: [], reach }] : [];
+  const ofTool = isToolAsked
+    ? [{ effects }, { effects: [], reach, deploys }]
+    : [];
   const spanOf = (kinds: AskedKind[] = []) =>
     rule.grant && longestSpan(rule.grant, [...ofTool, ...kinds]);
   if (!spanOf(commands)) return undefined;
@@ -167,6 +174,8 @@ export function offerOf(policy: Policy, given: Call): Offered | undefined {
   const { always, left } = alwaysRulesFor(policy, call, offer, commands);
   if (always[0] && !left?.length) return { always: always[0].reason };
   const span = spanOf(left);
-  const kinds = left?.map(({ reach: _reach, ...kind }) => kind);
+  const kinds = left?.map(
+    ({ reach: _reach, deploys: _deploys, ...kind }) => kind,
+  );
   return span && { offer: { ...span, ...offer, commands: kinds } };
 }
