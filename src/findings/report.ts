@@ -26,6 +26,8 @@ export interface Report {
    * it names.
    */
   posted?: "channel" | "people";
+  /** How long its card is kept out of chat, in milliseconds. */
+  postAfter?: number;
   /** The person who is also asked this question in a coding agent's own dialog. */
   terminal?: string;
   /** For the desk's own findings: how often it has happened, or the number of the pause. */

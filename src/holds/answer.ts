@@ -41,6 +41,12 @@ export const answer = z.object({
     .literal(true)
     .optional()
     .describe("A grant released this hold, so nobody has read its own card."),
+  prompted: z
+    .literal(true)
+    .optional()
+    .describe(
+      "The policy allows the call, and only the agent's own rules asked.",
+    ),
   decided_by: z.string().optional().describe("Names, joined by commas."),
   decided_at: z.string().optional(),
   valid_until: z.string().optional().describe("When the approval lapses."),
@@ -138,6 +144,7 @@ export function answerOfHold(hold: Hold, deskUrl: string): Answer {
     decided_by: decidedBy(hold).join(", ") || undefined,
     rule: ruleOf(hold.ruling.reason),
     edits: hold.edited?.edits,
+    prompted: hold.queue ? undefined : hold.ruling.isAllowPassedOver,
     ...decisionFields(hold),
   };
 }

@@ -42,13 +42,16 @@ export function canApproveAlone(hold: Hold, { team, now }: Snapshot): boolean {
   );
 }
 
+/** The policy allows the call, so whoever is at the terminal can let it run. */
+const isOwnPrompt = ({ ruling }: Hold) => ruling.isAllowPassedOver === true;
+
 /** A no that was given on a card is overruled only on a card, which shows that no. */
 function mayAnswerInDialog(hold: Hold, snapshot: Snapshot): boolean {
   const { earlierDenial } = hold;
   const others = earlierDenial?.atTerminal ? undefined : earlierDenial;
   return (
     hold.state.status === "pending" &&
-    canApproveAlone(hold, snapshot) &&
+    (canApproveAlone(hold, snapshot) || isOwnPrompt(hold)) &&
     !wasRejected({ ...hold, earlierDenial: others })
   );
 }
@@ -65,7 +68,7 @@ function release(
   const { state, edited } = hold;
   const use = { type: "hold.used", pausesSeen: snapshot.pauses.made } as const;
   // The card's yes came first, and the hook has collected it.
-  if ("use" in state && !edited) return [];
+  if (state.status === "used" && !edited) return [];
   const pause = activePause(snapshot.pauses, hold, snapshot.now);
   if (pause?.block) return new Refusal("conflict", pause.reason.why);
   if (state.status === "approved" && !edited) return [use];
@@ -73,6 +76,10 @@ function release(
     return new Refusal("conflict", describeState(hold));
   if (hold.dialog !== "open" || !mayAnswer)
     return new Refusal("forbidden", NOT_AT_TERMINAL);
+  if (!canApproveAlone(hold, snapshot)) {
+    const { reason, policy } = hold.ruling;
+    return [{ ...use, type: "hold.allowed", reason, policy } as const];
+  }
   const changes = approve(hold, vote, undefined, snapshot);
   return changes instanceof Refusal ? changes : [...changes, use];
 }
@@ -84,7 +91,7 @@ export function changesOfStep(
   { token, isPossible }: { token?: string; isPossible: boolean },
   snapshot: Snapshot,
 ): HoldChange[] | Refusal {
-  const { dialog, requester: person = "" } = hold;
+  const { dialog, requester: person = "someone" } = hold;
   const hadDialog = dialog === "open" || dialog === "closed";
   const mayAnswer = isPossible && mayAnswerInDialog(hold, snapshot);
   if (step === "open" || step === "skip") {
@@ -99,6 +106,7 @@ export function changesOfStep(
     case "yes":
       return release(hold, vote, mayAnswer, snapshot);
     case "ran": {
+      if ("use" in hold.state && !hold.edited) return [];
       const inTime = release(hold, vote, mayAnswer, snapshot);
       if (!(inTime instanceof Refusal)) return inTime;
       // The yes sent no signal, so the hold may have ended otherwise before the desk heard of it.
@@ -107,7 +115,7 @@ export function changesOfStep(
     }
     case "no":
       // The policy allows the call behind an agent's own prompt, and a no to that must not change what it allows.
-      if (hold.state.status === "pending" && !hold.ruling.isAllowPassedOver)
+      if (hold.state.status === "pending" && !isOwnPrompt(hold))
         return deny(hold, vote, undefined, snapshot);
       return isOpen(hold) ? [{ type: "hold.cancelled" }] : [];
   }

@@ -131,6 +131,9 @@ export function withRejection(
   hold: Hold,
   { at, surface }: Pick<Act, "at" | "surface">,
 ) {
+  const wasRejectedOnCard = list.some(
+    (one) => one.hold === hold.id && !one.atTerminal,
+  );
   const added: Rejection = {
     hold: hold.id,
     at,
@@ -138,7 +141,7 @@ export function withRejection(
     scope: hold.scope,
     digest: hold.digest,
     wasAllowed: wasAllowedByPolicy(hold),
-    atTerminal: surface === TERMINAL || undefined,
+    atTerminal: (surface === TERMINAL && !wasRejectedOnCard) || undefined,
   };
   const others = recentRejections(list, at).filter(
     (one) => one.hold !== hold.id,

@@ -37,7 +37,10 @@ export class ItemHistory {
 
     const id = event.hold;
     const before = this.holds.get(id);
-    if (FINAL_EVENTS.has(event.type)) this.holds.delete(id);
+    // A yes at the terminal can still overtake an edit, which the stored record then loses.
+    const mayBeOvertaken =
+      before?.edited && before.dialog && event.type !== "hold.overtaken";
+    if (FINAL_EVENTS.has(event.type) && !mayBeOvertaken) this.holds.delete(id);
     else if (isOpening(event)) this.holds.set(id, newHold(event));
     else if (before) this.holds.set(id, evolveHold(before, event, event.at));
   }

@@ -13,6 +13,8 @@ import { MINUTE } from "../time/duration.ts";
 export const SESSIONS_SOURCE = "coding sessions";
 /** A person who leaves is told of the sessions that stopped this recently. They have seen the older ones. */
 export const RECENTLY_STOPPED_MS = 15 * MINUTE;
+/** Someone who is at the keyboard after all types their next prompt within this time. */
+const KEYBOARD_PAUSE_MS = 5 * MINUTE;
 const MAX_MESSAGE_LENGTH = 3000;
 
 export const sessionReport = z.strictObject({
@@ -57,6 +59,8 @@ export interface Session extends Pick<SessionReport, "id" | "state" | "at"> {
   since: number;
   /** The holds and findings whose end it has not heard of. */
   awaits: string[];
+  /** It went on with no reply while its person was marked away, so they may have forgotten to say that they are back. */
+  wasAtKeyboard?: boolean;
   /** The finding that says it has stopped. There is at most one for each stop. */
   item?: string;
 }
@@ -79,7 +83,7 @@ function howToReply({ state, listens, resume }: Session): string {
   if (state === "stuck")
     return "It waits at its terminal, and gets a reply only with its next prompt.";
   const command = resume ? `: ${resume}` : ".";
-  return `It cannot be woken, and gets a reply when it is resumed${command}`;
+  return `It cannot be woken, and a reply goes to the next session in its project, or to it when it is resumed${command}`;
 }
 
 export function itemOfSession(session: Session, person: string): Report {
@@ -94,5 +98,6 @@ export function itemOfSession(session: Session, person: string): Report {
     for: [person],
     project: root,
     posted: "people",
+    postAfter: session.wasAtKeyboard ? KEYBOARD_PAUSE_MS : undefined,
   };
 }

@@ -201,3 +201,9 @@ test("a no on the card of the same call in another workspace stops the terminal"
   );
   await expect(it.step(id, "yes")).rejects.toThrow(/cannot be answered/);
 });
+
+test("an own prompt of an agent with no person is on the desk, and a yes at the terminal is no vote", async () => {
+  const it = await atTerminal(ALLOWS_MAIL, {});
+  const { hold } = await it.step(await it.shown({ prompted: true }), "ran");
+  expect([hold.state.status, hold.votes]).toEqual(["allowed", []]);
+});

@@ -199,3 +199,14 @@ test("old sessions and their items are forgotten", async () => {
   expect(await it.items()).toEqual([]);
   expect((await it.desk.ledger.getAll(sessions)).size).toBe(0);
 });
+
+test("someone who types at a session while marked away gets its next cards late", async () => {
+  const it = await coding();
+  const delay = async () => (await it.items())[0].report.postAfter;
+  await it.leave();
+  await it.say("finished");
+  expect(await delay()).toBeUndefined();
+  await it.say("working");
+  await it.say("finished");
+  expect(await delay()).toBe(5 * MINUTE);
+});

@@ -146,9 +146,10 @@ export async function loadQuestion(
   const isForChannel = report.posted === "channel";
   const isAtKeyboard =
     report.terminal && !team.people.get(report.terminal)?.away;
+  const delay = isAtKeyboard ? CARD_DELAY_MS : report.postAfter;
   return {
     isPending: isOnDesk(finding, now),
-    delayedUntil: isAtKeyboard ? finding.firstSeen + CARD_DELAY_MS : undefined,
+    delayedUntil: delay === undefined ? undefined : finding.firstSeen + delay,
     isP0,
     channel: isForChannel ? team.channels.get("default") : undefined,
     people,

@@ -17,6 +17,8 @@ export interface Answer {
   grant?: string;
   /** A grant released the hold, so nobody has read its own card. */
   by_grant?: true;
+  /** Only the agent's own rules asked, so the yes gives the call no more than the policy does. */
+  prompted?: true;
   decided_by?: string;
   decided_at?: string;
   /** The person's words, or a sentence from the policy. */

@@ -53,6 +53,8 @@ interface DialogStatus {
   approvers: string;
   quorum: number;
   why: string;
+  /** The lines that its card marks as warnings. */
+  warnings: string[];
 }
 
 export async function reportDialog(

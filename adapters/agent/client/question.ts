@@ -158,13 +158,13 @@ export async function withdrawQuestion(
   await send(connection, { method: "POST", path, body: {} });
 }
 
-/** Records what the person answered in the agent's own dialog. */
+/** Records what the person answered in the agent's own dialog. Returns any other answer that this replaced. */
 export async function answerQuestion(
   connection: Connection,
   { id, source }: QuestionRef,
   answer: string,
-): Promise<void> {
+): Promise<unknown> {
   const path = `${questionPath(source, id)}/dialog`;
   const body = { answer: shorten(answer, 2000) };
-  await send(connection, { method: "POST", path, body });
+  return (await send(connection, { method: "POST", path, body })).body.replaced;
 }

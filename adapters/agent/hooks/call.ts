@@ -106,7 +106,8 @@ export async function replyToAnswer(
   }
   let sandbox: Awaited<ReturnType<typeof releaseCommand>>;
   try {
-    const isYes = answer.status === "approved" && !answer.by_grant;
+    const isYes =
+      answer.status === "approved" && !answer.by_grant && !answer.prompted;
     if (isYes && options.local) noteYes();
     sandbox = await releaseCommand(prepared, input, isYes, options);
   } catch (error) {

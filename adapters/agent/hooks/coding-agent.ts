@@ -74,7 +74,7 @@ export interface ToolUse {
 /** Set if a person is at the session, and the agent can show a dialog while the hook waits for the desk. */
 export interface Terminal {
   /** Whether nothing but the person and this hook could answer a dialog. */
-  isOnlyForPerson(): boolean;
+  isOnlyForPerson(): Promise<boolean>;
   isShown(): Promise<boolean>;
   /** Returns a function that looks for signs of the person's answer. */
   watch(toolUse?: string): () => "yes" | "no" | undefined;

@@ -1,15 +1,11 @@
 // Remembers each call that an agent shows in its own dialog. The events before, during and after the
 // dialog come to different processes, and not all of them name the tool use.
 import { messageOf } from "../../../src/refusal.ts";
-import { cancelHold, reportDialog } from "../client/holds.ts";
-import {
-  answerQuestion,
-  type QuestionRef,
-  withdrawQuestion,
-} from "../client/question.ts";
+import { cancelHold } from "../client/holds.ts";
+import { type QuestionRef, withdrawQuestion } from "../client/question.ts";
 import { voidTicket } from "../sandbox/ticket.ts";
 import { randomId } from "../whole-file.ts";
-import type { HookEvent, OutcomeStep, ToolUse } from "./coding-agent.ts";
+import type { HookEvent, ToolUse } from "./coding-agent.ts";
 import type { HookOptions } from "./options.ts";
 
 const { isDeepStrictEqual } = process.getBuiltinModule("node:util");
@@ -18,11 +14,13 @@ const IS_DIALOG = /-dialog-\d+-\w+$/;
 
 export interface Dialog extends Omit<ToolUse, "prefix"> {
   key: string;
+  at: number;
   /**
    * `expected`: the agent was told to show it. `released` and `refused`: the desk answered it, but
    * the person may have been quicker. `waived`: a person has approved the call, so none is needed.
+   * `unshown`: it never came, since something else refused or changed the call.
    */
-  stage: "expected" | "shown" | "released" | "refused" | "waived";
+  stage: "expected" | "unshown" | "shown" | "released" | "refused" | "waived";
   hold?: string;
   /** The event before the call, if the policy holds it. Without it, the dialog is the agent's own idea. */
   event?: HookEvent;
@@ -63,16 +61,17 @@ export async function update(
 
 export async function remember(
   use: ToolUse,
-  fields: Omit<Dialog, "key" | "tool" | "input">,
+  fields: Omit<Dialog, "key" | "at" | "tool" | "input">,
   options: HookOptions,
 ): Promise<Dialog> {
   const { prefix, ...named } = use;
   // A refused call has no later event. If it is made again, its run must not be put down to the refusal.
   for (const old of await dialogsOf(options, prefix))
-    if (old.stage === "refused" && isSameUse(old, use))
+    if (["refused", "unshown"].includes(old.stage) && isSameUse(old, use))
       await forget(old, options);
-  const key = `${prefix}dialog-${Date.now()}-${randomId()}`;
-  const dialog = { key, ...named, ...fields };
+  const at = Date.now();
+  const key = `${prefix}dialog-${at}-${randomId()}`;
+  const dialog = { key, at, ...named, ...fields };
   await options.state.put(key, JSON.stringify(dialog));
   return dialog;
 }
@@ -88,7 +87,11 @@ export async function withdrawDialog(dialog: Dialog, options: HookOptions) {
   const { connection } = options;
   const { stage, hold, questions = [] } = dialog;
   if (stage !== "expected" && stage !== "shown") return;
-  await update(dialog, { stage: "refused" }, options);
+  await update(
+    dialog,
+    { stage: stage === "shown" ? "refused" : "unshown" },
+    options,
+  );
   await Promise.all([
     hold && cancelHold(connection, hold),
     ...questions.map((one) => withdrawQuestion(connection, one)),
@@ -97,36 +100,18 @@ export async function withdrawDialog(dialog: Dialog, options: HookOptions) {
   });
 }
 
-/** Call this after a tool has run. If a dialog came before, the person said yes in it, unless the desk did. */
-export async function settleDialog(
-  { use, answers, mayBeRefusal }: OutcomeStep,
+/** No event says that the agent's own rules, or another hook, have refused or changed a call before its dialog. */
+export async function withdrawUnshown(
+  all: Dialog[],
+  minAgeMs: number,
   options: HookOptions,
-): Promise<Dialog | undefined> {
-  if (!use) return undefined;
-  const all = await dialogsOf(options, use.prefix);
-  const dialog =
-    all.find(({ id }) => id !== undefined && id === use.id) ??
-    all.find((one) => one.id === undefined && isSameUse(one, use));
-  if (!dialog) return undefined;
-  if (mayBeRefusal) {
-    await abandon(dialog, options);
-    return dialog;
-  }
-
-  const { connection, state } = options;
-  const { hold, stage, questions = [] } = dialog;
-  await state.take(dialog.key);
-  for (const [at, question] of questions.entries()) {
-    const answer = answers?.[at];
-    if (answer) await answerQuestion(connection, question, answer);
-    await withdrawQuestion(connection, question);
-  }
-  const ranAsEdited = stage === "released" && !isSameUse(dialog, use);
-  if (hold && !ranAsEdited) {
-    // Where there was no dialog to race, the desk has released the call itself.
-    await reportDialog(connection, hold, "ran").catch((error) => {
-      if (stage !== "released") throw error;
-    });
-  }
-  return dialog;
+) {
+  for (const dialog of all)
+    if (dialog.stage === "expected" && Date.now() - dialog.at >= minAgeMs)
+      await withdrawDialog(dialog, options);
 }
+
+export const claimKey = ({ key }: Dialog) => `${key}-claimed`;
+
+export const markClaimed = (dialog: Dialog, { state }: HookOptions) =>
+  state.put(claimKey(dialog), "yes");

@@ -1,17 +1,29 @@
 // Answers the event in which an agent is about to show a permission prompt or a question. One that is
 // the agent's own idea goes to the desk too, and stays at the terminal whatever goes wrong there.
 import { messageOf } from "../../../src/refusal.ts";
+import { SECOND } from "../../../src/time/duration.ts";
 import { advise, explain } from "../client/answer.ts";
 import { reportDialog } from "../client/holds.ts";
 import { approverNote } from "../client/note.ts";
+import { sleep } from "../client/wait.ts";
 import { askAbout, prepare } from "./call.ts";
 import type { CallStep, HookEvent, PromptStep, Reply } from "./coding-agent.ts";
-import { abandon, dialogsOf, isSameUse, remember, update } from "./dialogs.ts";
+import {
+  abandon,
+  dialogsOf,
+  forget,
+  isSameUse,
+  remember,
+  update,
+  withdrawUnshown,
+} from "./dialogs.ts";
 import { type HookOptions, reply } from "./options.ts";
 import { replyToQuestions } from "./questions.ts";
 import { raceDialog, whileShown } from "./terminal.ts";
 import { isPersonAway, stopWaitingFor } from "./turns.ts";
 
+/** By then the hook of a dialog that is shown beside this one has started. */
+const PARALLEL_HOOK_MS = 2 * SECOND;
 const RELEASED = reply("allow", "The desk has already released this call.");
 
 async function askOnDesk(
@@ -29,7 +41,7 @@ async function askOnDesk(
   const dialog = await remember(use, { stage: "shown" }, options);
   const { questions } = call;
 
-  return whileShown(dialog, terminal, options, async () => {
+  return whileShown(dialog, terminal, options, async (look) => {
     options.onWait?.();
     if (questions && !questions.approvedInput) {
       const posted = dialog.questions ?? [];
@@ -69,6 +81,14 @@ async function askOnDesk(
       await update(dialog, { stage: "released", hold, note }, options);
       return reply("allow", explain(answer), questions?.approvedInput);
     }
+    // Another session has made the same call, and that ended the hold. This prompt still waits.
+    const latest = await options.state.get(dialog.key);
+    const isUnanswered =
+      latest && JSON.parse(latest).stage === "shown" && !look();
+    if (status === "already_used" && isUnanswered && isShown) {
+      await forget(dialog, options);
+      return askOnDesk(call, { type: "prompt", use, terminal }, event, options);
+    }
     if (status !== "denied" && status !== "pending_approval") return undefined;
     await update(dialog, { stage: "refused" }, options);
     if (hold && status !== "denied")
@@ -86,10 +106,7 @@ export async function replyToPrompt(
   if (key && (await options.state.take(key))) return RELEASED;
   const all = await dialogsOf(options, use.prefix);
   const expected = all.filter(({ stage }) => stage === "expected");
-  // If another hook has changed the input, only the tool's name is left to go by.
-  const dialog =
-    expected.find((one) => isSameUse(one, use)) ??
-    expected.find(({ tool }) => tool === use.tool);
+  const dialog = expected.find((one) => isSameUse(one, use));
   if (dialog) return raceDialog(dialog, terminal, options);
   const isWaived = all.some(
     (one) =>
@@ -98,6 +115,15 @@ export async function replyToPrompt(
   );
   if (isWaived) return RELEASED;
   if (!call) return undefined;
+  // If another hook has changed a held call, the changed call takes its place on the desk.
+  if (expected.some(({ tool }) => tool === use.tool)) {
+    await sleep(PARALLEL_HOOK_MS);
+    await withdrawUnshown(
+      await dialogsOf(options, use.prefix),
+      PARALLEL_HOOK_MS,
+      options,
+    );
+  }
   return askOnDesk(call, step, event, options).catch(
     (error) => void console.error(messageOf(error)),
   );

@@ -24,12 +24,15 @@ import {
   abandon,
   type Dialog,
   dialogsOf,
+  forget,
+  markClaimed,
   remember,
   update,
   withdrawDialog,
 } from "./dialogs.ts";
 import { type HookOptions, reply } from "./options.ts";
 import { stopWaitingFor } from "./turns.ts";
+import { sendOrKeep } from "./unsent.ts";
 
 const LOOK_EVERY_MS = SECOND / 4;
 /** How long a command waits for proof that its dialog was shown. A person can answer before that hook has started. */
@@ -64,7 +67,7 @@ export async function offerDialog(
 ): Promise<Reply | undefined> {
   const { connection, self = [] } = options;
   const hold = answer.execution_id ?? "";
-  const step = terminal.isOnlyForPerson() ? "open" : "skip";
+  const step = (await terminal.isOnlyForPerson()) ? "open" : "skip";
   const desk = await reportDialog(connection, hold, step);
   if (!desk.is_open) {
     const isRead = desk.needs_others && !desk.is_away && !options.unattended;
@@ -87,6 +90,7 @@ export async function offerDialog(
   const scripts = prepared.workspace?.scripts?.map(({ name }) => name);
   const lines = [
     desk.why,
+    ...desk.warnings,
     ticket && "A yes runs it outside the sandbox.",
     scripts && `It runs ${scripts.join(", ")}, which its card shows.`,
     `Its card: ${answer.approval_url}`,
@@ -101,8 +105,11 @@ async function tellDesk(dialog: Dialog, isYes: boolean, options: HookOptions) {
   const { hold, ticket } = dialog;
   // A command with a ticket says yes for itself, and may yet be refused.
   if (hold && !(isYes && ticket))
-    await reportDialog(options.connection, hold, isYes ? "ran" : "no");
-  if (!isYes) await abandon(dialog, options);
+    await sendOrKeep({ hold, step: isYes ? "ran" : "no" }, options);
+  if (isYes) return;
+  // A cancellation must not get to the desk ahead of a no that is still unsent.
+  await (hold ? forget : abandon)(dialog, options);
+  dialog.stage = "refused";
 }
 
 export async function passOnAnswer(
@@ -114,7 +121,9 @@ export async function passOnAnswer(
   const dialog = all.find(
     ({ id, stage }) => id === use.id && stage === "shown",
   );
-  if (dialog) await tellDesk(dialog, isYes, options);
+  if (!dialog) return undefined;
+  if (isYes) await update(dialog, { stage: "released" }, options);
+  await tellDesk(dialog, isYes, options);
   return undefined;
 }
 
@@ -158,8 +167,6 @@ export async function raceDialog(
     options.onWait?.();
     const step = agent.stepOf(event, options);
     if (step?.type !== "call") throw new Error("The call is not known.");
-    if (terminal && !(await terminal.isShown()))
-      await reportDialog(connection, hold, "skip");
     const prepared = await prepare(step, event, options);
     const waiting = { ...options, hold, keepsHold: () => true };
     const answer = await askAbout(prepared, waiting);
@@ -180,8 +187,7 @@ export async function raceDialog(
   await update(dialog, { stage, note: result.note }, options);
   if (isRefused) return result;
   if (dialog.ticket) voidTicket(dialog.ticket);
-  // Another hook may have changed the input since, but the approval is for what the card showed.
-  return { ...result, type: "allow", input: result.input ?? dialog.input };
+  return { ...result, type: "allow" };
 }
 
 /** Runs as a command starts after its dialog. It throws if the desk's answer came first, and was no. */
@@ -195,7 +201,7 @@ export async function claim(hold: string, options: HookOptions): Promise<void> {
     dialog = await find();
   }
   try {
-    if (dialog?.stage === "expected")
+    if (dialog?.stage === "expected" || dialog?.stage === "unshown")
       throw new Refusal("forbidden", "Nobody was asked about it.");
     await reportDialog(options.connection, hold, "yes");
   } catch (error) {
@@ -203,6 +209,7 @@ export async function claim(hold: string, options: HookOptions): Promise<void> {
     const message = `The command did not run. ${messageOf(error)}`;
     throw new Refusal("conflict", message);
   }
+  if (dialog) await markClaimed(dialog, options);
   noteYes();
   const step = dialog?.event && options.agent.stepOf(dialog.event, options);
   if (step?.type !== "call" || !step.shell) return;

@@ -14,6 +14,7 @@ import { isInProject, withRepository } from "../workspace.ts";
 import type { Reply, SessionStep } from "./coding-agent.ts";
 import type { HookOptions } from "./options.ts";
 import { howToAsk, sessionSummary } from "./session-summary.ts";
+import { sendUnsent } from "./unsent.ts";
 
 const RETRY_MS = 2 * SECOND;
 /** After so long an outage a listener gives up, and the session's next prompt carries the news. */
@@ -84,6 +85,7 @@ async function listen(session: Report, options: HookOptions) {
   let reachedAt = Date.now();
   while (!signal?.aborted) {
     try {
+      await sendUnsent(options);
       const heard = await report(session, options, MAX_LONG_POLL_MS);
       if (heard.news.length > 0 || !heard.is_listening) return heard.news;
       reachedAt = Date.now();
@@ -115,6 +117,7 @@ export async function replyToSession(
   options: HookOptions,
 ): Promise<Reply | undefined> {
   const { state, listens } = step;
+  await sendUnsent(options);
   const hearing = listens
     ? listen(step, options)
     : report(step, options).then((heard) => heard.news);

@@ -1,11 +1,14 @@
 // The routes by which `desk hook` keeps the desk and a coding agent's session in step.
 
 import { z } from "zod";
+import { cardOf } from "../../../src/cards/hold/card.ts";
+import { plainText } from "../../../src/cards/message/plain-text.ts";
 import { DIALOG_STEPS } from "../../../src/holds/dialog.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import { asAgent } from "../../../src/operations/access/identify.ts";
 import type { Context } from "../../../src/operations/context.ts";
 import { reportDialog } from "../../../src/operations/holds/dialog.ts";
+import { viewHold } from "../../../src/operations/holds/read.ts";
 import { createPass } from "../../../src/operations/sessions/pass.ts";
 import { reportSession } from "../../../src/operations/sessions/report.ts";
 import { isAway } from "../../../src/operations/sessions/store.ts";
@@ -26,7 +29,11 @@ export function sessionRoutes(api: Api, context: Context, tail: Tail): void {
     handler: async ({ actor, params, body }) => {
       const result = await reportDialog(context, actor, params.id, body.step);
       const { hold } = result;
+      const view = body.step === "open" && (await viewHold(context, hold.id));
+      const card = view ? cardOf(view, context.now()) : undefined;
+      const lines = plainText(card?.head ?? [], context.now()).split("\n");
       return {
+        warnings: lines.filter((line) => line.startsWith("⚠")),
         is_open: hold.dialog === "open" && hold.state.status === "pending",
         needs_others: result.needsOthers,
         approvers: result.approvers,

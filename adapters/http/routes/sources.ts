@@ -186,13 +186,10 @@ export function sourceRoutes(api: Api, context: Context, tail: Tail): void {
       summary: "For `desk hook`: what was answered in the agent's own dialog",
       params: findingParams,
       body: z.strictObject({ answer: z.string().min(1).max(20_000) }),
-      response,
     },
-    handler: async ({ actor, params, body }, reply) =>
-      oneToSend(
-        reply,
-        await answerAtTerminal(context, actor, params, body.answer),
-      ),
+    handler: async ({ actor, params, body }) => ({
+      replaced: await answerAtTerminal(context, actor, params, body.answer),
+    }),
   });
 
   api.get("/v1/sources", {

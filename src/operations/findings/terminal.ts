@@ -1,6 +1,6 @@
 // A coding agent's question can be answered in its own dialog as well as on its card.
 import { maskOptional } from "../../calls/masking.ts";
-import { evolveFinding, isOnDesk, roundOf } from "../../findings/finding.ts";
+import { describeAnswer, isOnDesk, roundOf } from "../../findings/finding.ts";
 import { findings } from "../../ledger/views/views.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Actor, proofOf, TERMINAL } from "../../team/actor.ts";
@@ -8,7 +8,7 @@ import { maskTyped } from "../access/typed-secrets.ts";
 import type { Context } from "../context.ts";
 import { claim, readReported } from "./sources.ts";
 
-/** Records what the person answered at the terminal. The agent has that answer, so it replaces any from the card. */
+/** Records what the person answered at the terminal. The agent has that answer, so it replaces any from the card, which is returned. */
 export async function answerAtTerminal(
   context: Context,
   actor: Actor,
@@ -27,7 +27,7 @@ export async function answerAtTerminal(
     const at = context.now();
     const { answer: last } = finding;
     const isSame = last?.choice === choice && (choice || last?.note === note);
-    if (!isOnDesk(finding, at) && isSame) return finding;
+    if (!isOnDesk(finding, at) && isSame) return undefined;
     const by = { ...proofOf(actor), surface: TERMINAL, person, at };
     const event = {
       type: "finding.answered",
@@ -38,6 +38,6 @@ export async function answerAtTerminal(
       title,
     } as const;
     tx.emit(event);
-    return evolveFinding(finding, event) ?? finding;
+    return last?.action === "resolve" ? describeAnswer(last) : undefined;
   });
 }

@@ -65,6 +65,8 @@ async function withReport(
     at,
     listens,
     since: now,
+    wasAtKeyboard:
+      known.wasAtKeyboard || (state === "working" && known.item !== undefined),
     message: state === "ended" ? known.message : maskOptional(report.message),
   };
 }
@@ -80,9 +82,10 @@ async function adopt({ ledger }: Context, tx: Transaction, session: Session) {
   for (const [key, seen] of await ledger.getAll(sessions)) {
     const other = isLeftBehind(seen) ? await tx.get(sessions, key) : undefined;
     if (!isLeftBehind(other)) continue;
-    // Its item stays with it, so that it leaves the desk when that session goes on.
-    const own = other.awaits.filter((id) => id === other.item);
-    ids.push(...other.awaits.filter((id) => id !== other.item));
+    // An item with no reply stays with it, so that it leaves the desk when that session goes on.
+    const item = other.item && (await tx.get(findings, other.item));
+    const own = item && !item.answer ? [item.id] : [];
+    ids.push(...other.awaits.filter((id) => !own.includes(id)));
     saveSession(tx, key, other, { ...other, awaits: own });
   }
   return awaiting(session, ids);
@@ -137,7 +140,11 @@ export function reportSession(
     const awaits = session.awaits.filter((id) => !ended.includes(id));
     session = { ...session, awaits };
     if (news.length > 0)
-      session = { ...(await withoutItem(tx, session, now)), state: "working" };
+      session = {
+        ...(await withoutItem(tx, session, now)),
+        state: "working",
+        wasAtKeyboard: false,
+      };
     for (const id of awaits.filter(isHoldId))
       await markUnheard(context, tx, id, session, id === report.awaits);
     session = await withItemUpdated(tx, session, now);

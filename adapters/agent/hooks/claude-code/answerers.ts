@@ -1,18 +1,19 @@
 // Any PermissionRequest hook can answer Claude Code's dialog, and its yes looks just like the person's.
 // So a held call becomes a dialog only if no other hook would be asked.
 import { objectIn } from "../../../../src/input/json.ts";
-import { withRepository, workspaceAt } from "../../workspace.ts";
+import { foldersUp, withRepository, workspaceAt } from "../../workspace.ts";
 import { managedFiles } from "./files.ts";
 import { session } from "./session.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
 
+const MAX_DEPTH = 8;
 const EVENT = "PermissionRequest";
 const OURS = / hook claude-code(?: |$)/;
 /** These bring hooks from elsewhere, or hand prompts to a program. */
 const OTHER_SOURCES =
-  / --(?:settings|plugin-dir|plugin-url|agents|permission-prompt-tool)\b/;
+  / --(?:settings|plugin-dir|plugin-url|agents?|add-dir|permission-prompt-tool)\b/;
 
 export function readOrEmpty(file: string): string {
   try {
@@ -31,12 +32,34 @@ function handlersIn(text: string, event: string) {
   return [groups].flat().flatMap((group) => Object(group).hooks ?? []);
 }
 
-/** Skills, commands and subagents can have hooks in their front matter. */
+/** Skills, commands and subagents can have hooks in their front matter, at any depth. */
 function definitionsIn(folder: string): string[] {
-  const filesOf = (name: string) =>
-    namesIn(join(folder, name)).map((one) => join(folder, name, one));
-  const skills = filesOf("skills").map((skill) => join(skill, "SKILL.md"));
-  return [...skills, ...filesOf("agents"), ...filesOf("commands")];
+  return ["skills", "agents", "commands"]
+    .map((name) => join(folder, name))
+    .filter(fs.existsSync)
+    .flatMap((top) => filesBelow(top));
+}
+
+/** Follows links, as Claude Code does. A skill's folder can also hold much that is not a definition. */
+function filesBelow(folder: string, depth = 0): string[] {
+  const skill = join(folder, "SKILL.md");
+  if (fs.existsSync(skill)) return [skill];
+  return namesIn(folder).flatMap((name) => {
+    const path = join(folder, name);
+    if (name.endsWith(".md")) return [path];
+    const isFolder = fs
+      .statSync(path, { throwIfNoEntry: false })
+      ?.isDirectory();
+    return isFolder && depth < MAX_DEPTH ? filesBelow(path, depth + 1) : [];
+  });
+}
+
+/** A skill can lie anywhere, such as in a package's own folder, but the transcript says where each that was used is. */
+function skillsUsed(transcript: string): string[] {
+  const found = readOrEmpty(transcript).matchAll(
+    /"(?:text|content)":"Base directory for this skill: ([^"\\]+)/g,
+  );
+  return [...found].map(([, folder = ""]) => join(folder, "SKILL.md"));
 }
 
 function pluginFolders(): string[] {
@@ -56,10 +79,12 @@ function commandLine(): string {
   );
 }
 
-export function areDialogsOnlyForPerson(): boolean {
+export function areDialogsOnlyForPerson(transcript: string): boolean {
   const project = process.env.CLAUDE_PROJECT_DIR || process.cwd();
   const { root, repository = root } = withRepository(workspaceAt(project));
-  const own = [project, root, repository].map((one) => join(one, ".claude"));
+  const own = [...foldersUp(project), root, repository].map((one) =>
+    join(one, ".claude"),
+  );
   const folders = [...new Set([session.folder(), ...own])];
   const plugins = pluginFolders();
   const settings = [
@@ -78,7 +103,9 @@ export function areDialogsOnlyForPerson(): boolean {
   const isOurs = ({ command }: { command?: string }) => OURS.test(`${command}`);
   // A hook that runs in the background cannot answer.
   const others = handlers(EVENT).filter((one) => !isOurs(one) && !one.async);
+  const used = skillsUsed(transcript);
   const inDoubt = [
+    ...used.map(readOrEmpty),
     ...settings.filter((text) => handlersIn(text, EVENT).length === 0),
     ...[...folders, ...plugins].flatMap(definitionsIn).map(readOrEmpty),
   ].some((text) => /PermissionRequest["']?\s*:(?!\s*\[\s*\])/.test(text));
@@ -88,6 +115,7 @@ export function areDialogsOnlyForPerson(): boolean {
   return (
     others.length === 0 &&
     !inDoubt &&
+    used.every((file) => fs.existsSync(file) || !file.includes("/.claude/")) &&
     !isOutdated &&
     !OTHER_SOURCES.test(commandLine())
   );

@@ -11,12 +11,21 @@ const APPROVE_PLAN = "Approve the plan";
 const objectsIn = (value: unknown): HookEvent[] =>
   Array.isArray(value) ? value.filter(isObject) : [];
 
-function questionOf(asked: HookEvent, session: unknown, workspace?: Workspace) {
+function questionOf(
+  asked: HookEvent,
+  count: number,
+  session: unknown,
+  workspace?: Workspace,
+) {
   const options = objectsIn(asked.options);
   const lines = options.map(({ label, description }) =>
     [label, description].filter(Boolean).join(": "),
   );
   if (asked.multiSelect) lines.push("For several, answer in your own words.");
+  if (count > 1)
+    lines.push(
+      `The agent goes on once all its ${count} questions are answered.`,
+    );
   return {
     title: shorten(requiredText(asked, "question"), 2000),
     key: hashOf(session, asked),
@@ -46,7 +55,9 @@ export function questionsOf(
     const asked = objectsIn(input.questions);
     if (asked.length === 0) missing("questions");
     return {
-      all: asked.map((one) => questionOf(one, session, workspace)),
+      all: asked.map((one) =>
+        questionOf(one, asked.length, session, workspace),
+      ),
       answered(results) {
         const answers = results.map(({ choice, note }, at) => [
           asked[at]?.question,

@@ -17,6 +17,9 @@ const [FIRST_VERSION, NEXT_MAJOR] = ["2-1-358", "3"];
 const MODES = "default acceptEdits auto dontAsk bypassPermissions plan";
 /** After a no, the dialog closes a moment before the transcript says why. */
 const SETTLE_MS = SECOND;
+const TRANSCRIPT_LAG_MS = 2 * SECOND;
+/** More than the largest call that the desk takes. */
+const RECENT_BYTES = 2 * 1024 * 1024;
 
 function isKnownVersion(): boolean {
   const version = /^claude-code_([\d-]+)/.exec(process.env.AI_AGENT ?? "")?.[1];
@@ -67,6 +70,19 @@ function linesFrom(file: string, start: number): string[] {
   return `${bytes}`.split("\n");
 }
 
+/** The transcript is written a moment late, and must have the skills that were loaded before this call. */
+async function isTranscriptCurrent(event: HookEvent): Promise<boolean> {
+  const transcript = transcriptOf(event);
+  const start = Math.max(sizeOf(transcript) - RECENT_BYTES, 0);
+  const hasCall = (line: string) =>
+    line.includes(`"id":"${event.tool_use_id}"`);
+  for (let waited = 0; waited < TRANSCRIPT_LAG_MS; waited += SECOND / 20) {
+    if (linesFrom(transcript, start).some(hasCall)) return true;
+    await sleep(SECOND / 20);
+  }
+  return sizeOf(transcript) === 0;
+}
+
 function watch(event: HookEvent, toolUse?: string) {
   const transcript = transcriptOf(event);
   // With the use's id, a refusal that was written before this hook started can be told from others.
@@ -90,7 +106,11 @@ export function terminalOf(event: HookEvent, mode: HookMode) {
   const isKnownMode = MODES.split(" ").includes(`${event.permission_mode}`);
   if (!isAttended(mode) || !isKnownMode) return undefined;
   const terminal: Terminal = {
-    isOnlyForPerson: areDialogsOnlyForPerson,
+    // A subagent can have hooks of its own, and its dialog is not shown while a hook waits.
+    isOnlyForPerson: async () =>
+      !event.agent_id &&
+      (await isTranscriptCurrent(event)) &&
+      areDialogsOnlyForPerson(transcriptOf(event)),
     // The dialog of a subagent in the background is shown only once its hook has ended.
     async isShown() {
       if (event.agent_id) await sleep(SETTLE_MS / 2);

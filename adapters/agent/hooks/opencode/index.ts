@@ -41,7 +41,7 @@ function mcpToolOf(
 
 /** The plugin passes the person's answer on, so there is nothing to watch for. */
 const TERMINAL: Terminal = {
-  isOnlyForPerson: () => false,
+  isOnlyForPerson: async () => false,
   isShown: async () => true,
   watch: () => () => undefined,
 };

@@ -92,6 +92,11 @@ test.each([
       files: { "skills/a/SKILL.md": "---\nhooks:\n  PermissionRequest:\n---" },
     },
   ],
+  ["it is a subagent's", { event: { agent_id: "a1" } }],
+  [
+    "a command in a subfolder could answer",
+    { files: { "commands/team/ship.md": "hooks:\n  PermissionRequest:" } },
+  ],
   [
     "a plugin could answer",
     { files: { "p/hooks/hooks.json": approver }, plugin: "p" },
@@ -180,3 +185,14 @@ test.each([[[]], [["--no-sandbox"]]])(
     );
   },
 );
+
+test("a yes at the terminal while the desk is down is recorded when it is back", async () => {
+  const it = await session();
+  await it.send("PreToolUse");
+  const id = await it.held();
+  await desk.service.stop("SIGKILL");
+  await it.send("PostToolUse");
+  await desk.service.start();
+  await it.send("UserPromptSubmit", { tool_name: undefined });
+  expect(await it.status(id)).toBe("succeeded");
+});
