@@ -75,8 +75,8 @@ test.each([[[]], [["--no-sandbox"]]])(
   },
 );
 
-test("a repeat collects the yes only while the commit is the same", async () => {
-  const it = await developer();
+/** Sends the push to a hook that stops waiting, as an agent that repeats its call does. */
+async function repeating(it) {
   await it.command(["hook", "claude-code", "--install", "--wait", "1"]);
   const settings = read(join(it.project, ".claude/settings.local.json"));
   const [{ command }] = JSON.parse(settings).hooks.PreToolUse[0].hooks;
@@ -86,7 +86,24 @@ test("a repeat collects the yes only while the commit is the same", async () => 
     tool_name: "Bash",
     tool_input: { command: PUSH },
   });
-  const repeat = async () => (await it.start(command, { input })).stdout;
+  return async () => (await it.start(command, { input })).stdout;
+}
+
+test("a repeat collects the yes, although a grant made from its card covers it", async () => {
+  const it = await developer();
+  const repeat = await repeating(it);
+  await repeat();
+  await it.command(["approve", await held(it), "--grant", "1h"]);
+
+  expect(await repeat()).toContain('"allow"');
+  expect((await it.command(["grants"])).stdout).toContain("uses: 0");
+  expect(await repeat()).toContain('"allow"');
+  expect((await it.command(["grants"])).stdout).toContain("uses: 1");
+});
+
+test("a repeat collects the yes only while the commit is the same", async () => {
+  const it = await developer();
+  const repeat = await repeating(it);
   await repeat();
   await it.command(["approve", await held(it)]);
   commit(it, "Slipped in");

@@ -13,6 +13,12 @@ import { ownProcessesIn } from "./processes.ts";
 import { prepareShellCall } from "./shell-call.ts";
 import { userRequestOf } from "./user-request.ts";
 
+/** Marks a push that was held, until it runs. */
+function heldPushKey(root: string, command: string): string {
+  const { hash } = process.getBuiltinModule("node:crypto");
+  return `push-${hash("sha256", `${root} ${command}`)}`;
+}
+
 /**
  * `describe` gives what is read only for a card, and is for a call that would be held. `release` is
  * for a shell command, and must be called once the desk has said yes.
@@ -23,7 +29,7 @@ export async function prepareCall(
   options: HookOptions,
 ) {
   const { call, shell } = step;
-  const { agent, local, connection } = options;
+  const { agent, local, connection, state } = options;
   const { args = {}, session } = call;
   // An HTTP hook runs at the desk, which cannot look at the agent's machine.
   if (!call.workspace || options.workspace)
@@ -45,26 +51,40 @@ export async function prepareCall(
   };
   /** Git is read once, so that asking again cannot move the call off the commit on its card. */
   let read: ReturnType<typeof readPushes> | undefined;
+  const pushKey =
+    shell?.command.includes("push") && heldPushKey(given.root, shell.command);
 
   async function plannedPushes() {
-    if (prepared || !shell?.command.includes("push"))
-      return prepared?.plan.pushes;
+    if (prepared || !shell || !pushKey) return prepared?.plan.pushes;
     const { command, cwd } = shell;
     const request = { command, cwd, workspace: given, signs_commits: false };
     return (await fetchPlan(connection, request)).pushes;
   }
 
-  async function describe(): Promise<Partial<CallRequest>> {
+  async function withPushes(): Promise<Workspace> {
     read ??= readPushes((await plannedPushes()) ?? [], workspace);
-    const pushes = read.pushes.length > 0 ? read.pushes : undefined;
+    if (read.pushes.length === 0) return workspace;
+    if (pushKey) await state.put(pushKey, "held");
+    return { ...workspace, pushes: read.pushes };
+  }
+
+  async function describe(): Promise<Partial<CallRequest>> {
     const user_request = userRequestOf(event, agent.session);
-    return { workspace: { ...workspace, pushes }, user_request };
+    return { workspace: await withPushes(), user_request };
   }
 
   async function release(command: string, isApproved: boolean) {
     const held = (isApproved && read?.pins) || [];
     if (!held.every(isUnchanged)) throw new Refusal("conflict", PUSH_CHANGED);
+    if (pushKey) await state.take(pushKey);
     return prepared?.release(command, isApproved, held);
   }
-  return { workspace, describe, release };
+  // A repeat must find its hold, whose scope has the commits. Otherwise a grant made from the card would
+  // answer it, and the approval would stay uncollected.
+  const isRepeat = pushKey && (await state.get(pushKey));
+  return {
+    workspace: isRepeat ? await withPushes() : workspace,
+    describe,
+    release,
+  };
 }
