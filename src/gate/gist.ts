@@ -14,7 +14,7 @@ import {
   type Part,
   PLAIN_WORDS,
 } from "../effects/effect.ts";
-import { worstFirst } from "../effects/gravity.ts";
+import { ON_HOST, worstFirst } from "../effects/gravity.ts";
 import { partsOfCall } from "../effects/tools/call.ts";
 import { BUILT_IN } from "../effects/tools/data.ts";
 import { wordsOf } from "../effects/tools/name.ts";
@@ -75,6 +75,8 @@ function deedsOf(parts: Part[], pushes: Push[] = []): string[] {
   );
   const deeds = worstFirst(traits).flatMap(({ word, says, part }) => {
     if (says === LEAVES_SANDBOX) return [];
+    const [start = "", host] = ON_HOST.exec(says) ?? [];
+    if (host) return `on ${host}, ${asOrder(says.slice(start.length))}`;
     const isExact = says !== PLAIN_WORDS[word as Effect] && !VAGUE.test(says);
     const deed = isExact ? withCommits(asOrder(says), pushes) : undefined;
     const command = part.words?.join(" ") ?? part.name;

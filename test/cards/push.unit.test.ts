@@ -52,6 +52,8 @@ it.each([
     shell("git push --force-with-lease"),
     "shop: force-push 3 commits to fix/tax, with a lease",
   ],
+  [shell("ssh gpu uptime"), "shop: run a command on gpu"],
+  [shell("ssh gpu 'cat .env; rm weights'"), "shop: on gpu, delete weights"],
   [shell("frobnicate --all"), "shop: run frobnicate --all"],
   [shell("DESK_SANDBOX=off make"), "shop: run DESK_SANDBOX=off make"],
   [
