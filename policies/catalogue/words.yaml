@@ -247,7 +247,7 @@ code:
   connects:
     words: >-
       urllib{,2,3} urlopen httpx aiohttp smtplib ftplib paramiko boto3 axios undici XMLHttpRequest
-      WebSocket LWP Faraday TCPSocket curl_init fsockopen psycopg{,2,3} pymysql pymongo open-uri
+      WebSocket LWP Faraday TCPSocket curl_init fsockopen psycopg{,2,3} pymysql pymongo open-uri push_to_hub
       requests.{get,post,put,patch,delete,request,Session} {Net,HTTP,IO}::{HTTP,SMTP,FTP,Tiny,Socket}*
     patterns:
       - '\b(?:import|from) (?:[\w, ]{0,80}, ?)?(?:requests|socket|http|redis|stripe|twilio|kubernetes|docker|google\.cloud)\b'

@@ -97,7 +97,7 @@ function sidesOf({ name: action, effects, target = {} }: CommandKind): Sides {
       isElsewhere: true,
       stillAsks: [
         "other hosts",
-        "deleting",
+        "deleting data",
         "secrets",
         "changes to the system",
       ],
@@ -105,7 +105,7 @@ function sidesOf({ name: action, effects, target = {} }: CommandKind): Sides {
   }
   const others = details({ ...(host && { host }), ...rest });
   if (service) {
-    const covers = phrase`Jobs on ${code(service)}${others}`;
+    const covers = phrase`Jobs on ${code(service)}${others}, with their files`;
     return {
       covers,
       isElsewhere: true,

@@ -38,15 +38,19 @@ export function namesRisk(texts: string[]): boolean {
     .some((words) => SHIPS.test(words) || DESTROYS.test(words));
 }
 
+/** On a host, `train_remote.sh` is only where it says that it runs. */
+export const asOnHost = (name: string) => name.replace(/remote/gi, "");
+
 /** Adds `unknown` for a program or script that the catalogue lacks. */
 export function runsUnlisted(command: Command, says: string, keepsName = true) {
   const texts = command.words.map(({ text }) => text.replace(BUILD_TYPE, ""));
-  const isRisky = namesRisk(texts);
+  const { isRemote } = command.line.context;
+  const isRisky = namesRisk(isRemote ? texts.map(asOnHost) : texts);
   command.unlisted(says, { isRisky, keepsName });
 }
 
 export function judgeName(command: Command, name: string): void {
-  const words = wordsOf(name);
+  const words = wordsOf(command.line.context.isRemote ? asOnHost(name) : name);
   // In Gradle's `:remote:test`, all but the last name are modules.
   const task = name.startsWith(":") ? wordsOf(name.replace(/.*:/s, "")) : words;
   if (HARMLESS.test(task)) return;

@@ -2,12 +2,12 @@
 // It is read like a local command, in a home folder that stands for its project.
 import { posix } from "node:path";
 import { exactPattern, pathPattern } from "../../input/catalogue.ts";
-import { GAP, type Value } from "../../shell/value.ts";
+import { GAP } from "../../shell/value.ts";
 import { shellQuoted } from "../../text/shell-quote.ts";
 import { type Command, type Line, shown } from "../commands/command.ts";
 import { isDisposable } from "../commands/files.ts";
 import { judgeScriptOptions } from "../commands/options.ts";
-import { namesRisk } from "../commands/tasks.ts";
+import { asOnHost, namesRisk } from "../commands/tasks.ts";
 import type { CallContext } from "../context.ts";
 import type { OutsidePath } from "../effect.ts";
 import { isSystemPath, movesToTemp } from "./folder.ts";
@@ -32,19 +32,29 @@ const WRAPPED = exactPattern("programs.wrapped");
 const CHANGES_SERVER =
   /^(?:curl|https?|wget|xh) .*(?:\b|-X)(?:DELETE|PUT|PATCH)\b|^(?:docker|podman) .*\brun\b.* (?:-\w*[pP]|--publish|--restart)\b/s;
 
-const HOME = "/home/remote";
+const HOME = "/home/user";
 /** The user's name on the host is not known, so any home folder could be theirs. */
 const ANY_HOME = /(?<![\w.~}/-])\/(?:root|(?:home|Users)\/[\w.-]+)(?![\w.-])/g;
 const HARMS = ["gate", "destroy", "secret", "system"] as const;
 const MAX_GUESSED_WORDS = 40;
 
-/** A program such as `tmux` or `srun` may run one of its words, or all the words from one on. */
-function guessedTexts(words: Value[], { catalogue }: Line): string[] {
-  const texts = textsOf(words.slice(0, MAX_GUESSED_WORDS)).map((text) =>
+/**
+ * A program such as `tmux` or `srun` may run one of its words, or all the words from one on. A script
+ * runs only the former, and a program that the catalogue lacks does not run the `hf` of `--model hf`.
+ */
+function guessedTexts(command: Command): string[] {
+  const { args, words, line } = command;
+  const given = args?.words.slice(args.afterSubcommands) ?? words.slice(1);
+  const texts = textsOf(given.slice(0, MAX_GUESSED_WORDS)).map((text) =>
     text.replaceAll(GAP, "x"),
   );
-  const first = texts.findIndex((text) => catalogue.has(text));
-  const wrapped = texts.flatMap((text, at) =>
+  const isScript = command.scripts.length > 0 || command.name === "modal run";
+  const starts = texts.map((text, at) => {
+    const isValue = !args && /^--\w[^=]*$/.test(texts[at - 1] ?? "");
+    return isScript || isValue ? "" : text;
+  });
+  const first = starts.findIndex((text) => line.catalogue.has(text));
+  const wrapped = starts.flatMap((text, at) =>
     at === first || WRAPPED.test(text) || ADMINISTERS.test(text)
       ? texts.slice(at).map(shellQuoted).join(" ")
       : [],
@@ -73,9 +83,10 @@ function isDoubtful(remote: Command): boolean {
   const named = remote.program ? words.slice(1) : [program, ...words];
   // A script's options are judged as they are in the project, where `--drop-last` is no deletion.
   const isScript = remote.scripts.length > 0;
+  const judged = named.filter((word) => !isScript || !word.startsWith("-"));
   return (
     !(name || isUnlisted) ||
-    namesRisk(named.filter((word) => !isScript || !word.startsWith("-"))) ||
+    namesRisk(judged.map(asOnHost)) ||
     administers(remote) ||
     remote.scripts.some(({ path }) => /^\/etc\/(?:init|rc)\.d\//.test(path)) ||
     words.slice(0, MAX_VERB_POSITION).some((word) => VERB.test(word))
@@ -119,7 +130,7 @@ export function judgeRemote(
   const stated = texts.flatMap(commandsIn);
   const guessed = stated
     .filter((one) => one.has("unknown"))
-    .flatMap(({ words, line }) => guessedTexts(words.slice(1), line))
+    .flatMap(guessedTexts)
     .concat(guesses)
     .flatMap(commandsIn)
     .filter(isLikelyCommand);
@@ -140,14 +151,14 @@ export function judgeRemote(
 
 /** Adds what a job's own words and input plainly do on its service, as in `srun rm -r data`. */
 export function readJob(command: Command, read: ReadShell): void {
-  const { args, input, line } = command;
+  const { args, input } = command;
   const service = serviceOf(command);
   if (!args || !service) return;
   const words = args.words.slice(args.afterSubcommands);
   judgeScriptOptions(command, words);
   const given = [...(input ? [input] : []), ...args.valuesOf("--cmd")];
   const texts = textsOf(given).map((text) => text.replaceAll(GAP, "x"));
-  const guesses = guessedTexts(words, line);
+  const guesses = guessedTexts(command);
   if (!judgeRemote(command, service.name, texts, read, guesses))
     command.unreadable("Gives the job a command that may do more than work");
 }

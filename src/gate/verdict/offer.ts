@@ -90,7 +90,11 @@ function longestSpan(
     if (!targets) return { upTo, span };
     if (deploys) return undefined;
     if (effects.some((one) => NEVER_BY_TARGET.includes(one))) return undefined;
-    if (FORCES.test(`${name} ${target?.options}`)) return undefined;
+    const words = `${name} ${target?.options}`;
+    if (FORCES.test(words)) return undefined;
+    // To installers and scaffolders, `-f` is short for the same.
+    if (effects.includes("install") && /\s-f(?:\s|$)/.test(words))
+      return undefined;
     if (reach) return targets[reach];
     const goesFurther = effects.includes("ship") || effects.includes("outside");
     return goesFurther ? undefined : { upTo, span };
