@@ -13,6 +13,9 @@ import { ownProcessesIn } from "./processes.ts";
 import { prepareShellCall } from "./shell-call.ts";
 import { userRequestOf } from "./user-request.ts";
 
+/** The mark is only a hint, so a home folder that cannot be written must not lose an approval. */
+const ignore = () => undefined;
+
 /** Marks a push that was held, until it runs. */
 function heldPushKey(root: string, command: string): string {
   const { hash } = process.getBuiltinModule("node:crypto");
@@ -64,7 +67,7 @@ export async function prepareCall(
   async function withPushes(): Promise<Workspace> {
     read ??= readPushes((await plannedPushes()) ?? [], workspace);
     if (read.pushes.length === 0) return workspace;
-    if (pushKey) await state.put(pushKey, "held");
+    if (pushKey) await state.put(pushKey, "held").catch(ignore);
     return { ...workspace, pushes: read.pushes };
   }
 
@@ -76,12 +79,12 @@ export async function prepareCall(
   async function release(command: string, isApproved: boolean) {
     const held = (isApproved && read?.pins) || [];
     if (!held.every(isUnchanged)) throw new Refusal("conflict", PUSH_CHANGED);
-    if (pushKey) await state.take(pushKey);
+    if (pushKey) await state.take(pushKey).catch(ignore);
     return prepared?.release(command, isApproved, held);
   }
   // A repeat must find its hold, whose scope has the commits. Otherwise a grant made from the card would
   // answer it, and the approval would stay uncollected.
-  const isRepeat = pushKey && (await state.get(pushKey));
+  const isRepeat = pushKey && (await state.get(pushKey).catch(ignore));
   return {
     workspace: isRepeat ? await withPushes() : workspace,
     describe,
