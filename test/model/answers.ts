@@ -116,10 +116,28 @@ function judgeYes(model: Model, ask: Ask, answer: Answer): Call {
   return ran;
 }
 
+/** During a pause the call is asked about anyway. */
+const isOwnPrompt = (model: Model, { prompted, call }: Ask) =>
+  prompted && model.pausesOf(call).length === 0;
+
+/** What a request does to the call's hold, whatever the answer. */
+export function noteRequest(model: Model, ask: Ask, hold: Hold): void {
+  hold.unheardBy = undefined;
+  if (!isOpen(hold) || !isOwnPrompt(model, ask)) return;
+  // No grant answers a prompt, and the promises leave open whether one that released the hold still does.
+  hold.isUnsure ||= Boolean(hold.releasedBy);
+  hold.prompt ??= "perhaps";
+  if (model.isAlwaysAllowed(ask.call))
+    model.judgeAgain(hold, model.ruleForPrompt(ask.call));
+}
+
 /** The status of a no, where the docs give it. */
 function expectedNo(model: Model, ask: Ask, hold?: Hold): string | undefined {
   if (hold?.status === "pending") return "pending_approval";
   if (hold?.status === "approved") return hold.isUnsure ? undefined : "denied";
+  // Someone who said no at the terminal may have told the agent to go ahead since.
+  const isAskedAgain = ask.atTerminal && !ask.named && hold?.isAtTerminal;
+  if (hold?.status === "denied" && isAskedAgain) return "pending_approval";
   if (hold?.status === "denied" && model.now - hold.decidedAt < REMEMBERED_FOR)
     return "denied";
   if (ask.named) return undefined;
@@ -148,6 +166,13 @@ function judgeNo(model: Model, ask: Ask, answer: Answer): void {
       model.fail("A call got a second card");
     hold = model.open(id, call, { acceptsEdits });
     hold.deeds.push({ event: "held", call });
+    if (isOwnPrompt(model, ask)) {
+      hold.prompt =
+        hold.rule === RULES.allow && !model.isAlwaysAllowed(call)
+          ? "surely"
+          : "perhaps";
+      hold.rule = model.ruleForPrompt(call);
+    }
     if (hold.rule === RULES.limit && !model.hasRoom(call)) {
       const isOnlyCause = model.pausesOf(call).length === 0;
       hold.overLimit = isOnlyCause ? "surely" : "perhaps";

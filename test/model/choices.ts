@@ -40,6 +40,7 @@ export class Choices {
   readonly policy: Policy;
   readonly hasHooks: boolean;
   readonly hasEdits: boolean;
+  readonly hasTerminal: boolean;
   readonly #asked: Ask[] = [];
   /** Each as many times as its weight. */
   readonly #moves: Move[1][] = [];
@@ -53,6 +54,7 @@ export class Choices {
     this.policy[this.tool] = this.rules[0];
     this.hasHooks = odds(0.35);
     this.hasEdits = odds(0.35);
+    this.hasTerminal = odds(this.hasHooks ? 0.45 : 0.2);
   }
 
   addMoves(moves: Move[]): void {
@@ -98,6 +100,8 @@ export class Choices {
       again: this.odds(0.25),
       acceptsEdits: this.hasEdits && this.odds(0.85),
       via: call.root ? "hook" : undefined,
+      atTerminal: this.hasTerminal && this.odds(0.6),
+      prompted: this.hasTerminal && this.odds(0.15),
       twice: this.odds(0.05),
       ...more,
     };

@@ -26,7 +26,10 @@ export const REMEMBERED_FOR = 15 * MINUTE;
 const HANDED_OVER_FOR = 5 * MINUTE;
 export const REFUSAL_BINDS_FOR = 4 * HOUR;
 
-const HAS_RUN = ["used", "succeeded", "failed"];
+export const HAS_RUN = ["used", "succeeded", "failed"];
+
+export const AT_TERMINAL = "it was answered at a terminal";
+const PROMPTED = "the agent's own rules ask";
 
 export interface Ground {
   name: "rule" | "limit" | "grant" | "approval" | "repeat" | "hand-over";
@@ -57,10 +60,14 @@ function refusalsAgainst(model: Model, call: Call) {
     !latest.edited &&
     !latest.releasedBy;
   return refusalsLike(model, call).filter(
-    ({ why, at, isLifted }) =>
+    ({ why, at, isLifted, isAtTerminal }) =>
       why !== OPEN_WHEN_LOST &&
       !isLifted &&
-      !(isApprovedAsSent && at < latest.decidedAt),
+      !(
+        isApprovedAsSent &&
+        at < latest.decidedAt &&
+        (isAtTerminal || !latest.isAtTerminal)
+      ),
   );
 }
 
@@ -78,6 +85,25 @@ function refusalOf(model: Model, call: Call, job?: string): string | undefined {
     own?.why,
     refusalsAgainst(model, call).some(
       (one) => !one.isApprovedAnywhere && isSameCall(one.hold.call, call),
+    ) && "it was refused in another workspace or on the queue",
+  );
+}
+
+/** A no to this very call that the terminal may not overrule, since only a card shows it. */
+export function refusalOnCard(model: Model, { call }: Hold) {
+  const standing = model.refusals.filter(
+    (one) => !one.isAtTerminal && !one.isLifted,
+  );
+  const own = standing.findLast(
+    ({ hold }) => !hold.job && isSameScope(hold.call, call),
+  );
+  return firstOf(
+    own?.why,
+    refusalsAgainst(model, call).some(
+      (one) =>
+        standing.includes(one) &&
+        !one.isApprovedAnywhere &&
+        isSameCall(one.hold.call, call),
     ) && "it was refused in another workspace or on the queue",
   );
 }
@@ -111,6 +137,7 @@ export function byPolicy(model: Model, ask: Ask): Ground {
     name: isLimited ? "limit" : "rule",
     bar: firstOf(
       verdict === "ask" && "the policy asks",
+      ask.prompted && PROMPTED,
       model.pausesOf(call).length > 0 && "a pause is in force",
       model.isHistoryLost && "lost history is not settled",
       latest?.status === "approved" &&
@@ -178,7 +205,11 @@ export function byGrant(model: Model, ask: Ask, grant: Grant): Ground {
   const latest = model.holdOf({ call: ask.call, job: ask.job });
   return {
     name: "grant",
-    bar: firstOf(bar, latest && isOpen(latest) && "the call is held already"),
+    bar: firstOf(
+      bar,
+      ask.prompted && PROMPTED,
+      latest && isOpen(latest) && "the call is held already",
+    ),
     isSure: isSure && !ask.named && (ask.again || !hasJustRun(latest, model)),
   };
 }
@@ -206,6 +237,7 @@ export function byRepeat(model: Model, ask: Ask, yes: Yes): Ground {
   return {
     name: "repeat",
     bar: firstOf(
+      yes.hold?.isAtTerminal && AT_TERMINAL,
       !isSameScope(yes.sent, ask.call) && "it was for another call",
       (!ask.key || ask.key !== yes.key) && "it was for another key",
       model.now - yes.at >= REMEMBERED_FOR && "it is too old",
@@ -216,6 +248,7 @@ export function byRepeat(model: Model, ask: Ask, yes: Yes): Ground {
     isSure:
       !yes.isUnsure &&
       !yes.grant?.isUnsure &&
+      (!ask.prompted || Boolean(yes.hold && !yes.grant)) &&
       (!ask.named || model.holdOf(ask)?.id === yes.id),
   };
 }
@@ -245,6 +278,7 @@ export function byHandOver(model: Model, ask: Ask, yes: Yes): Ground {
     ),
     isSure:
       !ask.named &&
+      !ask.prompted &&
       !isTaken &&
       yes.key !== undefined &&
       !yes.isUnsure &&
@@ -266,6 +300,7 @@ export function groundsOf(model: Model, ask: Ask): Ground[] {
   const keyed = yeses.findLast(
     (yes) => key && yes.key === key && isSameScope(yes.sent, call),
   );
+  const atTerminal = yeses.findLast((yes) => yes.hold?.isAtTerminal);
   const handed = yeses.findLast(
     (yes) => via === "proxy" && yes.isHandedOver && isSameCall(yes.ran, call),
   );
@@ -273,6 +308,7 @@ export function groundsOf(model: Model, ask: Ask): Ground[] {
     byPolicy(model, ask),
     hold && byApproval(ask, hold),
     keyed && byRepeat(model, ask, keyed),
+    atTerminal && byRepeat(model, ask, atTerminal),
     handed && byHandOver(model, ask, handed),
     ...model.grants
       .filter((grant) => isInReach(grant, call))

@@ -26,7 +26,7 @@ export function retry(choose: Choices, model: Model): Ask | undefined {
 }
 
 /** What can become of a call once it is held. */
-function fate(choose: Choices, call: Call): Step[] {
+export function fate(choose: Choices, call: Call): Step[] {
   const press = { call, person: MANAGER };
   const approve = { kind: "approve", ...press } as const;
   const deny = { kind: "deny", ...press } as const;

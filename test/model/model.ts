@@ -1,4 +1,5 @@
 // What people and agents have done and been told, and what time, pauses and edits do to that.
+import type { Session } from "./sessions.ts";
 import type { PauseStep, Target } from "./steps.ts";
 import {
   CALLERS,
@@ -29,6 +30,7 @@ export interface Deed {
   call?: Call;
   /** In whose place the person acted. */
   covers?: string;
+  isAtTerminal?: boolean;
 }
 
 export interface Hold {
@@ -59,6 +61,15 @@ export interface Hold {
   round?: number;
   staleRound?: number;
   reopenings: number;
+  dialog?: "open" | "closed";
+  /** Its decision came from the dialog. */
+  isAtTerminal?: boolean;
+  /** It was denied, and had already run. */
+  hasLateDenial?: boolean;
+  /** Whether it is held only because the agent's own rules ask. */
+  prompt?: "surely" | "perhaps";
+  /** The session that last stopped waiting for it, until that or another has heard. */
+  unheardBy?: Session;
   deeds: Deed[];
 }
 
@@ -99,6 +110,7 @@ export interface Refusal {
   hold: Hold;
   why: string;
   at: number;
+  isAtTerminal?: boolean;
   /** A person has since approved the call as it was sent. */
   isLifted?: boolean;
   /** The same call has since been approved, perhaps in another workspace or on the queue. */
@@ -128,6 +140,7 @@ export class Model {
   readonly away = new Map<string, number>();
   pauses: (PauseStep & { until: number })[] = [];
   isHistoryLost = false;
+  readonly proxies = new Set<string>();
   /** Something has happened that cards follow only when the service reviews its holds. */
   needsReview = false;
   /** The times at which a plain rule let a call run. */
@@ -185,9 +198,14 @@ export class Model {
 
   /** A job that accepts no allow passes over an allow rule. In this world only a limit has a rule below it. */
   ruleFor(call: Call, { job, acceptsAllow }: Partial<Hold> = {}): Rule {
+    if (job && !acceptsAllow) return this.ruleForPrompt(call);
+    return this.isAlwaysAllowed(call) ? RULES.allow : this.writtenRuleFor(call);
+  }
+
+  /** The agent's own prompt passes over Always and a limit, so the rule below them says who decides. */
+  ruleForPrompt(call: Call): Rule {
     const rule = this.writtenRuleFor(call);
-    if (job && !acceptsAllow) return rule === RULES.limit ? RULES.ask : rule;
-    return this.isAlwaysAllowed(call) ? RULES.allow : rule;
+    return rule === RULES.limit ? RULES.ask : rule;
   }
 
   pausesOf(call: Call) {
@@ -294,8 +312,8 @@ export class Model {
     hold.madeGrant = undefined;
   }
 
-  refuse(hold: Hold, why: string): void {
-    this.refusals.push({ hold, why, at: this.now });
+  refuse(hold: Hold, why: string, isAtTerminal = false): void {
+    this.refusals.push({ hold, why, at: this.now, isAtTerminal });
     // The promises leave open whether it reaches back to what was given to like calls.
     for (const yes of this.yeses)
       if (hasSameSubject(yes.sent, hold.call)) yes.isUnsure = true;
@@ -358,8 +376,9 @@ export class Model {
     for (const hold of this.holds) {
       if (hold.status === "pending" && this.now >= hold.openedAt + HOLD_TTL)
         hold.status = "expired";
-      if (hold.status === "approved" && this.now >= hold.validUntil)
-        hold.status = "lapsed";
+      if (hold.status !== "approved" || this.now < hold.validUntil) continue;
+      hold.status = "lapsed";
+      if (hold.unheardBy) this.reached.push("lapse of an unheard approval");
     }
     for (const grant of this.grants)
       if (this.now >= grant.until) grant.ended ??= "its time ran out";
@@ -371,9 +390,11 @@ export class Model {
     if (pause.only) this.reached.push(`pause of ${pause.only}`);
     const paused = this.yeses.filter(({ sent }) => covers(pause, sent));
     this.forbidRepeats(paused, "a pause came since");
-    for (const hold of this.holds)
-      if (hold.status === "approved" && covers(pause, hold.call))
-        this.reopen(hold);
+    for (const hold of this.holds) {
+      if (hold.status !== "approved" || !covers(pause, hold.call)) continue;
+      this.reopen(hold);
+      if (hold.unheardBy) this.reached.push("pause of an unheard approval");
+    }
   }
 
   loseHistory(): void {
@@ -408,8 +429,8 @@ export class Model {
     for (const hold of this.holds.filter(isOpen)) this.judgeAgain(hold);
   }
 
-  judgeAgain(hold: Hold): void {
-    const rule = this.ruleFor(hold.call, hold);
+  judgeAgain(hold: Hold, rule = this.ruleFor(hold.call, hold)): void {
+    hold.prompt &&= "perhaps";
     if (rule !== RULES.limit && hold.overLimit) hold.overLimit = "perhaps";
     if (rule.verdict === "ask") {
       hold.rule = rule;

@@ -11,6 +11,7 @@ import {
 import { meetings, retry, setback } from "./meetings.ts";
 import type { Model } from "./model.ts";
 import type { Job, Step } from "./steps.ts";
+import { dialogMoves, sessionMoves } from "./terminal-moves.ts";
 import {
   type Call,
   COVERS,
@@ -31,6 +32,8 @@ export function chooseMoves(choose: Choices, model: Model): Move[] {
     ...basicMoves(choose, model),
     ...comebacks(choose, model),
     ...some(choose.hasHooks ? 1 : 0, proxyMoves(choose, model)),
+    ...some(choose.hasTerminal ? 1 : 0, dialogMoves(choose, model)),
+    ...some(choose.hasTerminal ? 0.4 : 0.12, sessionMoves(choose, model)),
     ...some("grant" in first ? 0.95 : 0.3, grantMoves(choose, model)),
     ...some("grant" in first ? 0.3 : 0.05, alwaysMoves(choose, model)),
     ...some(first.verdict === "ask" ? 0.4 : 0.8, pauseMoves(choose, model)),

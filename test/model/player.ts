@@ -1,5 +1,6 @@
 // Takes each step on the product, and has the model judge what came of it.
-import { isYes, judgeAnswer, noteOutcome } from "./answers.ts";
+import { isYes, judgeAnswer, noteOutcome, noteRequest } from "./answers.ts";
+import { judgeDialog } from "./dialogs.ts";
 import { judgeJob } from "./jobs.ts";
 import { type Hold, isOpen, Model } from "./model.ts";
 import {
@@ -19,7 +20,9 @@ import {
   checkAudit,
   checkCard,
   followCard,
+  followCards,
 } from "./record.ts";
+import { Sessions } from "./sessions.ts";
 import type { Ask, MakeGrant, Press, Step, Undo, Vote } from "./steps.ts";
 import {
   argsOf,
@@ -27,6 +30,7 @@ import {
   isSameScope,
   MINUTE,
   type Policy,
+  proxyOf,
   type Rule,
   TOOLS,
 } from "./world.ts";
@@ -34,7 +38,7 @@ import {
 /** Each step takes this long, so that none falls exactly on a deadline. */
 const STEP_MS = 10;
 /** The steps that can overtake the service's review of its holds. */
-const OVERTAKING = ["ask", "job", "approve", "deny"];
+const OVERTAKING = ["ask", "job", "approve", "deny", "dialog", "session"];
 
 type StepOf<Kind> = Step & { kind: Kind };
 
@@ -45,6 +49,7 @@ export class Player {
   readonly model: Model;
   readonly #product: Product;
   readonly #questions: Questions;
+  readonly #sessions: Sessions;
   /** What each person was last shown, by their name and the hold's id. */
   readonly #sentences = new Map<
     string,
@@ -63,6 +68,7 @@ export class Player {
     this.#product = product;
     this.model = new Model(policy, product.clock.now);
     this.#questions = new Questions(this.model, product);
+    this.#sessions = new Sessions(this.model, product);
     product.setFiles(this.model);
   }
 
@@ -158,6 +164,15 @@ export class Player {
         return this.#reviewBatch(step);
       case "decide batch":
         return this.#decideBatch(step);
+      case "dialog":
+        return this.#dialog(step);
+      case "proxy":
+        model.proxies.add(proxyOf(step.call));
+        return product.startProxy(step.call);
+      case "stop waiting":
+        return this.#sessions.stopWaiting(step);
+      case "session":
+        return this.#sessions.report(step);
       case "cancel":
         return this.#cancel(step);
       case "report":
@@ -218,9 +233,9 @@ export class Player {
     // Of two that race, the one that used an approval came first, and then any other yes.
     const rank = (answer) =>
       answer.status === "approved" ? 2 : +isYes(answer);
-    if (hold?.isUnsure) {
-      const card = await this.#product.card(hold.id);
-      followCard(model, hold, card);
+    if (hold) {
+      noteRequest(model, ask, hold);
+      await followCards(model, this.#product, [hold]);
     }
     for (const answer of answers.sort((a, b) => rank(b) - rank(a)))
       judgeAnswer(model, ask, answer);
@@ -377,6 +392,16 @@ export class Player {
     }
   }
 
+  async #dialog(step: StepOf<"dialog">): Promise<void> {
+    const { model } = this;
+    const hold = model.holdOf(step);
+    if (!hold) return;
+    const { caller } = hold.call;
+    const reply = await this.#product.dialog(caller, hold.id, step.step);
+    await followCards(model, this.#product, [hold]);
+    judgeDialog(model, hold, step.step, reply);
+  }
+
   async #cancel(step: StepOf<"cancel">): Promise<void> {
     const hold = this.model.holdOf(step);
     if (!hold) return;
@@ -407,6 +432,8 @@ export class Player {
       read: await this.#product.canRead(by, id),
       cancel: !(await this.#product.cancel(by, id)).refusal,
       report: !(await this.#product.report(by, id, true)).refusal,
+      answer: !(await this.#product.dialog(by, id, "ran")).refusal,
+      await: !(await this.#product.stopWaiting(by, "a", id)).refusal,
     };
     for (const [deed, isDone] of Object.entries(deeds)) {
       if (isDone) this.model.fail(`A token can ${deed} another person's call`);

@@ -25,12 +25,13 @@ export interface Pressed {
   person: string;
   /** The button is from before the call was last reopened. */
   isStale: boolean;
+  isAtTerminal?: boolean;
   /** The product's words, if it refused. */
   refusal?: string;
 }
 
 /** Whether the press counted. `bar` is why it must not, and with `isSure` it otherwise must. */
-function counts(
+export function counts(
   model: Model,
   name: string,
   { refusal }: Pressed,
@@ -64,7 +65,7 @@ function freePlace(model: Model, hold: Hold, person: string) {
     .find((place) => people.every((one) => (places[one] ?? one) !== place));
 }
 
-function barToApprove(model: Model, pressed: Pressed) {
+export function barToApprove(model: Model, pressed: Pressed) {
   const { hold, person } = pressed;
   const hasPlace =
     hold.people.includes(person) || freePlace(model, hold, person);
@@ -73,7 +74,8 @@ function barToApprove(model: Model, pressed: Pressed) {
   );
 }
 
-function addVote(model: Model, hold: Hold, person: string): void {
+function addVote(model: Model, pressed: Pressed): void {
+  const { hold, person, isAtTerminal } = pressed;
   if (hold.people.includes(person)) return;
   const place = freePlace(model, hold, person);
   const covers = place === person ? undefined : place;
@@ -81,21 +83,23 @@ function addVote(model: Model, hold: Hold, person: string): void {
   hold.places[person] = covers;
   hold.people.push(person);
   const call = hold.edited ?? hold.call;
-  hold.deeds.push({ event: "voted", person, call, covers });
+  hold.deeds.push({ event: "voted", person, call, covers, isAtTerminal });
 }
 
-function approve(model: Model, hold: Hold): void {
+function approve(model: Model, hold: Hold, isAtTerminal = false): void {
   const { call, job, edited, releasedBy } = hold;
   hold.status = "approved";
   hold.decidedAt = model.now;
+  hold.isAtTerminal = isAtTerminal;
   hold.validUntil = Math.min(
-    model.now + REMEMBERED_FOR,
+    model.now + (hold.unheardBy ? HOLD_TTL : REMEMBERED_FOR),
     releasedBy?.until ?? Infinity,
   );
   hold.deeds.push({ event: "approved", call: edited ?? call });
   if (!edited && !releasedBy) {
     for (const refusal of model.refusals) {
       if (!isSameCall(refusal.hold.call, call)) continue;
+      if (isAtTerminal && !refusal.isAtTerminal) continue;
       refusal.isApprovedAnywhere = true;
       if (refusal.hold.job !== job || refusal.hold.call.root !== call.root)
         continue;
@@ -113,16 +117,16 @@ function approve(model: Model, hold: Hold): void {
 
 /** `status` is the hold's afterwards, which the model follows only where no rule gives a quorum. */
 export function judgeApproval(model: Model, pressed: Pressed, status?: string) {
-  const { hold, person } = pressed;
+  const { hold } = pressed;
   const bar = barToApprove(model, pressed);
   if (!counts(model, "A vote", pressed, bar, !hold.isUnsure)) return;
-  addVote(model, hold, person);
+  addVote(model, pressed);
   const isEnough = hold.rule
     ? hold.people.length >= quorumOf(hold.rule)
     : status !== "pending";
   if (!isEnough) return;
   if (hold.people.length > 1) model.reached.push("approval by a quorum");
-  approve(model, hold);
+  approve(model, hold, pressed.isAtTerminal);
 }
 
 export function judgeEdit(model: Model, pressed: Pressed, edited: Call) {
@@ -152,7 +156,7 @@ export function judgeEdit(model: Model, pressed: Pressed, edited: Call) {
   hold.isUnsure ||= model.ruleFor(hold.call).verdict !== "ask";
   hold.deeds.push({ event: "edited", person, call: edited });
   model.refuse(hold, "it was edited");
-  addVote(model, hold, person);
+  addVote(model, pressed);
   // If the edited call needs them in another place than they voted in, it may end with that absence.
   const rule = model.ruleFor(edited, hold);
   hold.isUnsure ||=
@@ -169,7 +173,7 @@ function doubtGrant(model: Model, grant: Grant): void {
 }
 
 export function judgeDenial(model: Model, pressed: Pressed): void {
-  const { hold, person } = pressed;
+  const { hold, person, isAtTerminal } = pressed;
   const { call } = hold;
   const bar = barToVote(model, pressed, true);
   if (!counts(model, "A denial", pressed, bar, !hold.isUnsure)) return;
@@ -177,8 +181,9 @@ export function judgeDenial(model: Model, pressed: Pressed): void {
   hold.votesBeforeDenial = hold.people;
   hold.people = [person];
   hold.decidedAt = model.now;
-  hold.deeds.push({ event: "denied", person, call });
-  model.refuse(hold, "it was denied");
+  hold.isAtTerminal = isAtTerminal;
+  hold.deeds.push({ event: "denied", person, call, isAtTerminal });
+  model.refuse(hold, "it was denied", isAtTerminal);
   model.forbidRepeatsOf(call, "a denial came since");
   for (const grant of model.grants) {
     if (isSameScope(grant.from, call))
@@ -276,7 +281,7 @@ function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
   for (const hold of waiting.filter((one) => !released.includes(one))) {
     const { bar, isSure } = groundOf(hold);
     if (bar) model.reached.push(`no by grant: ${bar}`);
-    else if (isSure && !knownWhenRead)
+    else if (isSure && !knownWhenRead && !hold.prompt)
       model.fail("A grant left a call waiting that it covers");
   }
 }
@@ -300,8 +305,11 @@ export function judgeAlways(model: Model, pressed: Pressed, shown?: Rule) {
   let bar = barToGrant(model, pressed);
   if (person !== MANAGER) bar ??= "the person is no manager";
   if (shown !== rule) bar ??= "its rule was not shown";
-  if (!counts(model, "Always", pressed, bar, !model.isHistoryLost)) return;
-  addVote(model, hold, person);
+  if (
+    !counts(model, "Always", pressed, bar, !model.isHistoryLost && !hold.prompt)
+  )
+    return;
+  addVote(model, pressed);
   approve(model, hold);
   model.always.push({ from: hold.call, fixed: fixedBy(rule, hold.call) });
   model.editFiles(model.policy, model.finance);
@@ -311,7 +319,7 @@ export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
   const { hold, person } = pressed;
   const rule = model.ruleFor(hold.call);
   const bar = barToGrant(model, pressed);
-  const isSure = !granted.knownWhenRead && !model.isHistoryLost;
+  const isSure = !granted.knownWhenRead && !model.isHistoryLost && !hold.prompt;
   if (!counts(model, "A grant", pressed, bar, isSure)) return;
   const grant = {
     id: granted.id ?? "",
@@ -323,7 +331,7 @@ export function judgeGrant(model: Model, pressed: Pressed, granted: Granted) {
   };
   model.grants.push(grant);
   hold.madeGrant = grant;
-  addVote(model, hold, person);
+  addVote(model, pressed);
   approve(model, hold);
   judgeReleases(model, grant, granted);
 }

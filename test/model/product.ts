@@ -22,6 +22,7 @@ import { addFinding } from "../../src/operations/findings/report.ts";
 import { readReported } from "../../src/operations/findings/sources.ts";
 import { batchIdOf, gather } from "../../src/operations/holds/batches.ts";
 import { cancelHold, reportOutcome } from "../../src/operations/holds/close.ts";
+import { noteProxy, reportDialog } from "../../src/operations/holds/dialog.ts";
 import * as offers from "../../src/operations/holds/offers.ts";
 import {
   listOwnHolds,
@@ -43,11 +44,14 @@ import {
 } from "../../src/operations/oversight/history-loss.ts";
 import { pause, resume } from "../../src/operations/oversight/pause.ts";
 import { tick } from "../../src/operations/schedule/tick.ts";
+import { reportSession } from "../../src/operations/sessions/report.ts";
 import { Refusal } from "../../src/refusal.ts";
+import { sessionReport } from "../../src/sessions/session.ts";
 import { configOf, connectDesk, inSlack } from "../support/desk.ts";
 import type { Answer } from "./answers.ts";
+import type { DialogReply } from "./dialogs.ts";
 import type { AuditRow, Card } from "./record.ts";
-import type { Ask, Job, PauseStep } from "./steps.ts";
+import type { Ask, DialogStep, Job, PauseStep, SessionStep } from "./steps.ts";
 import {
   argsOf,
   CALLERS,
@@ -57,6 +61,7 @@ import {
   type Policy,
   policyFile,
   repositoryOf,
+  SESSIONS,
   TOOLS,
   type Tool,
   teamFile,
@@ -156,6 +161,22 @@ export async function startProduct(server: string) {
     return reportOutcome(desk, tokens[caller], id, { ok, detail: undefined });
   }
 
+  function tellOfSession(
+    caller: Caller,
+    id: SessionStep["session"],
+    fields: Pick<SessionStep, "state"> & { awaits?: string },
+  ) {
+    const root = SESSIONS[id];
+    const workspace = { root, repository: repositoryOf({ root }) };
+    const report = sessionReport.parse({
+      id,
+      at: clock.now,
+      workspace,
+      ...fields,
+    });
+    return reportSession(desk, tokens[caller], report);
+  }
+
   /** What Always has appended to the policy. */
   let added = "";
 
@@ -211,6 +232,8 @@ export async function startProduct(server: string) {
         accepts_edits: ask.acceptsEdits,
         hands_over: ask.via === "hook",
         takes_over: ask.via === "proxy",
+        at_terminal: ask.atTerminal,
+        prompted: ask.prompted,
       };
       return made.ask(body, { as: tokens[ask.call.caller], key: ask.key });
     },
@@ -235,6 +258,25 @@ export async function startProduct(server: string) {
         ? answerOfAllowedCall(stored)
         : { status: "held", execution_id: id };
     },
+    async dialog(
+      caller: Caller,
+      id: string,
+      step: DialogStep,
+    ): Promise<DialogReply> {
+      const { value, refusal } = await tried(
+        reportDialog(desk, tokens[caller], id, step),
+      );
+      if (!value) return { refusal };
+      const { state, dialog, overtook } = value.hold;
+      const isShown = dialog === "open" && state.status === "pending";
+      return { isShown, status: state.status, isLate: Boolean(overtook) };
+    },
+    startProxy: ({ caller, tool }: Call) =>
+      noteProxy(desk, tokens[caller], TOOLS[tool].connector),
+    stopWaiting: (caller: Caller, id: SessionStep["session"], awaits: string) =>
+      tried(tellOfSession(caller, id, { state: "working", awaits })),
+    reportSession: ({ caller, session, state }: SessionStep) =>
+      tellOfSession(caller, session, { state }).then(({ news }) => news),
     cancel: (caller: Caller, id: string) =>
       tried(cancelHold(desk, tokens[caller], id)),
     report: (caller: Caller, id: string, ok: boolean) =>
@@ -350,6 +392,7 @@ export async function startProduct(server: string) {
           votes.map((one) => [one.person, one.covers]),
         ),
         args: view.args,
+        validUntil: "approval" in state ? state.approval.validUntil : undefined,
         text: () =>
           plainText(messageOfCard(cardOf(view, clock.now)).blocks, clock.now),
       };

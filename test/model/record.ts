@@ -1,6 +1,7 @@
 // Checks that cards, the audit and Activity agree with what happened.
 import { isDeepStrictEqual } from "node:util";
 import { type Deed, type Hold, isOpen, type Model } from "./model.ts";
+import type { Product } from "./product.ts";
 import { describeCall } from "./steps.ts";
 import { argsOf, HOUR, isSameScope, TOOLS } from "./world.ts";
 
@@ -12,6 +13,8 @@ export interface Card {
   /** In whose place each cover among the voters voted. */
   places: Hold["places"];
   args: object;
+  /** When its approval lapses. */
+  validUntil?: number;
   text(): string;
 }
 
@@ -19,6 +22,7 @@ export interface AuditRow {
   event: string;
   id?: string;
   person?: string;
+  surface?: string;
   outcome?: string;
   detail?: string;
   args?: object;
@@ -46,6 +50,7 @@ const DEEDS = new Set([
   "succeeded",
   "failed",
 ]);
+const DEED_OF = { vote_withdrawn: "undone", late_denial: "denied" };
 const ACTIVITY_SHOWS = 24 * HOUR;
 
 /** Where the promises leave it open, a hold may lose votes and its approval, but gain neither. */
@@ -55,6 +60,15 @@ export function followCard(model: Model, hold: Hold, card: Card): void {
   const votes = hold.people.filter((one) => card.people.includes(one));
   if (card.status === "pending" || card.status === "expired")
     model.reopen(hold, votes);
+}
+
+export async function followCards(
+  model: Model,
+  product: Product,
+  holds: Hold[],
+) {
+  for (const hold of holds.filter((one) => one.isUnsure))
+    followCard(model, hold, await product.card(hold.id));
 }
 
 function hasStatus(model: Model, hold: Hold, status?: string): boolean {
@@ -93,6 +107,8 @@ export function checkCard(model: Model, hold: Hold, card: Card): void {
     fail("The card has other arguments", JSON.stringify(card.args));
   if (RAN.includes(hold.status) && /nothing was released/i.test(card.text()))
     fail("The card says that nothing was released");
+  if (hold.hasLateDenial && !/denial by .* came too late/.test(card.text()))
+    fail("The card does not say that a denial came too late");
   if (hold.status === "pending" && isDuplicateJob(model, hold)) {
     model.reached.push("duplicate of a job that ran");
     if (!card.text().includes("⚠ The same call"))
@@ -104,9 +120,7 @@ const shownCall = ({ edited, call }: Hold) => edited ?? call;
 
 function checkDeeds(model: Model, hold: Hold, all: AuditRow[]): void {
   const rows = all
-    .map((row) =>
-      row.event === "vote_withdrawn" ? { ...row, event: "undone" } : row,
-    )
+    .map((row) => ({ ...row, event: DEED_OF[row.event] ?? row.event }))
     .filter(({ event }) => DEEDS.has(event));
   const isSame = ({ event, person }: Deed, index: number) =>
     rows[index]?.event === event && (!person || rows[index].person === person);
@@ -120,8 +134,16 @@ function checkDeeds(model: Model, hold: Hold, all: AuditRow[]): void {
     );
     return;
   }
-  for (const [index, { event, call, covers }] of hold.deeds.entries()) {
-    const { args, detail } = rows[index];
+  const lastNo = all.findLast(({ event }) =>
+    /^denied|^late_denial/.test(event),
+  );
+  if ((lastNo?.event === "late_denial") !== Boolean(hold.hasLateDenial))
+    model.failRow("The audit is wrong about whether a denial came too late");
+  for (const [index, deed] of hold.deeds.entries()) {
+    const { event, person, call, covers, isAtTerminal = false } = deed;
+    const { args, detail, surface } = rows[index];
+    if (person && isAtTerminal !== (surface === "terminal"))
+      model.failRow("The audit is wrong about where an answer came from");
     if (covers && !hold.isUnsure && detail !== `as cover for ${covers}`)
       model.failRow("The audit does not say in whose place a cover voted");
     if (call && !isDeepStrictEqual(args, argsOf(call)))
@@ -132,7 +154,7 @@ function checkDeeds(model: Model, hold: Hold, all: AuditRow[]): void {
   }
 }
 
-/** `earlier` is the audit as it was last read. Only a row's outcome may have changed since. */
+/** `earlier` is the audit as it was last read. Only a row's outcome may have changed since, and a denial may prove late. */
 export function checkAudit(
   model: Model,
   rows: AuditRow[],
@@ -143,6 +165,7 @@ export function checkAudit(
       const [was, is] = [before[field], rows[index]?.[field]];
       if (was === is || field === "outcome" || isDeepStrictEqual(was, is))
         continue;
+      if (was === "denied" && is === "late_denial") continue;
       model.failRow(
         `The audit changed the ${field} of an old row`,
         `${before.event}: ${JSON.stringify(was)} became ${JSON.stringify(is)}`,

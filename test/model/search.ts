@@ -76,7 +76,8 @@ function playRandom(server: string, chance: Chance, options: Options) {
   return play(server, choose.policy, next, options.reportsEvery);
 }
 
-const OPTIONS = "key again named acceptsEdits via twice card withReceipt late";
+const OPTIONS =
+  "key again named acceptsEdits via twice card withReceipt late atTerminal prompted";
 
 /** Leaves out runs of steps, the longest first, and then their options, while the violation stays. */
 async function shrink(server: string, found: Found): Promise<Found> {

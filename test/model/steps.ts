@@ -5,6 +5,7 @@ import {
   type Caller,
   type Policy,
   type RuleName,
+  type SESSIONS,
   TOOLS,
   type Tool,
 } from "./world.ts";
@@ -24,6 +25,9 @@ export interface Ask extends Target {
   again?: boolean;
   acceptsEdits?: boolean;
   via?: "hook" | "proxy";
+  atTerminal?: boolean;
+  /** The agent's own rules ask about the call. */
+  prompted?: boolean;
   /** Two such requests race. */
   twice?: boolean;
 }
@@ -81,6 +85,20 @@ export type QuestionStep =
     }
   | { kind: "undo answer"; person: string; older?: boolean };
 
+export type DialogStep = "open" | "skip" | "yes" | "no" | "ran";
+
+export interface StopWaiting extends Target {
+  kind: "stop waiting";
+  session: keyof typeof SESSIONS;
+}
+
+export interface SessionStep {
+  kind: "session";
+  caller: Caller;
+  session: keyof typeof SESSIONS;
+  state: "started" | "working" | "finished" | "stuck" | "ended" | "closed";
+}
+
 /** After one of these that is `late`, the next step comes before the service has reviewed its holds. */
 type Change = { late?: boolean } & (
   | { kind: "policy"; tool: Tool; rule: RuleName }
@@ -102,6 +120,11 @@ export type Step =
   | QuestionStep
   | Change
   | Job
+  | ({ kind: "dialog"; step: DialogStep } & Target)
+  | StopWaiting
+  | SessionStep
+  /** `desk mcp` starts in front of the call's connector. */
+  | { kind: "proxy"; call: Call }
   | ({ kind: "cancel" } & Target)
   | { kind: "report"; call: Call; ok: boolean }
   | ({ kind: "pry"; by: Caller } & Target)

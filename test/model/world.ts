@@ -91,7 +91,19 @@ export function argsOf(call: Call): Record<string, string | number> {
 /** The last is a worktree of the first. */
 export const ROOTS = ["/home/dev/shop", "/home/dev/blog", "/home/dev/trees/a"];
 
-export const repositoryOf = ({ root }: Call) =>
+/** Where each of a caller's sessions works. */
+export const SESSIONS = {
+  a: ROOTS[0],
+  b: ROOTS[0],
+  "in a worktree": ROOTS[2],
+  elsewhere: ROOTS[1],
+};
+
+/** A proxy is known by its agent's name and its connector. */
+export const proxyOf = ({ caller, tool }: Call) =>
+  `${CALLERS[caller].agent} ${TOOLS[tool].connector}`;
+
+export const repositoryOf = ({ root }: Pick<Call, "root">) =>
   root === ROOTS[2] ? ROOTS[0] : root;
 
 /** A mail's recipient, and where a package comes from. A refund names no target. */

@@ -1,0 +1,117 @@
+// What a coding agent's hook can send about its dialog and its session, in the usual order and in any other.
+import { type Choices, type Move, WORDINGS } from "./choices.ts";
+import { fate } from "./meetings.ts";
+import type { Model } from "./model.ts";
+import type { DialogStep, SessionStep, Step, Target } from "./steps.ts";
+import { type Call, MANAGER, ROOTS } from "./world.ts";
+
+const ANSWERS = ["yes", "yes", "ran", "ran", "no"] as const;
+const HEARING = ["started", "working", "finished"] as const;
+const STATES = [...HEARING, ...HEARING, "stuck", "ended", "closed"] as const;
+const SESSION_IDS = ["a", "a", "a", "b", "in a worktree", "elsewhere"] as const;
+
+const dialog = (target: Target, step: DialogStep): Step => ({
+  kind: "dialog",
+  ...target,
+  step,
+});
+
+export function dialogMoves(choose: Choices, model: Model): Move[] {
+  const shown = (call: Call) => [
+    choose.ask(call, { again: true, atTerminal: true }),
+    dialog({ call }, "open"),
+  ];
+  const answer = (call: Call) => dialog({ call }, choose.pick(ANSWERS));
+  const anyStep = () => {
+    const shownBefore = model.holds.filter((hold) => hold.dialog);
+    const hold = choose.recent(choose.odds(0.6) ? shownBefore : model.holds);
+    const step = choose.pick([...ANSWERS, "open", "open", "skip"] as const);
+    return hold && dialog(choose.target(model, hold), step);
+  };
+  /** The terminal and the phone race, and the agent tries what came of it. */
+  const race = (): Step[] => {
+    const call = choose.odds(0.5) ? choose.newCall() : choose.knownCall();
+    const meanwhile = choose.odds(0.6) ? fate(choose, call) : choose.steps();
+    const after = choose.odds(0.4)
+      ? [...shown(call), answer(call)]
+      : [choose.ask(call)];
+    return [...shown(call), ...meanwhile, answer(call), ...after];
+  };
+  /** A no on a card during a pause, and then the terminal's answer to that call or one like it. */
+  const againstNo = (): Step[] => {
+    const call = choose.newCall();
+    const other = choose.pick([
+      call,
+      { ...call, wording: choose.pick(WORDINGS) },
+      { ...call, root: call.root && choose.pick(ROOTS) },
+    ]);
+    const refusal = [
+      choose.ask(call, { acceptsEdits: true }),
+      ...fate(choose, call),
+    ];
+    const both = choose.odds(0.5)
+      ? [...refusal, ...shown(other)]
+      : [...shown(other), ...refusal];
+    return [
+      { kind: "pause" },
+      ...both,
+      answer(other),
+      { kind: "resume" },
+      choose.ask(choose.pick([call, other]), { again: true, prompted: false }),
+    ];
+  };
+  const proxy = () => ({ kind: "proxy", call: choose.knownCall() }) as const;
+  return [
+    [14, anyStep],
+    [12, race],
+    [4, againstNo],
+    [choose.odds(0.2) ? 2 : 0, proxy],
+  ];
+}
+
+export function sessionMoves(choose: Choices, model: Model): Move[] {
+  const report = (state: SessionStep["state"], call: Call): SessionStep => ({
+    kind: "session",
+    caller: call.caller,
+    session: choose.pick(SESSION_IDS),
+    state,
+  });
+  const stopWaiting = (): Step | undefined => {
+    const hold = choose.recent(model.holds);
+    if (!hold) return undefined;
+    const session = choose.pick(SESSION_IDS);
+    return { kind: "stop waiting", ...choose.target(model, hold), session };
+  };
+  const wait = (): Step => ({
+    kind: "wait",
+    minutes: choose.pick([1, 14, 16, 61, 119, 121]),
+  });
+  /** A decision comes after the wait, and the session or the next one hears of it later. */
+  const lateDecision = (): Step[] => {
+    const call = choose.newCall();
+    const stop = { kind: "stop waiting", call, session: "a" } as const;
+    const own = (state: SessionStep["state"]) =>
+      ({ ...report(state, call), session: "a" }) as const;
+    const hear = own(choose.pick(HEARING));
+    const approve = { kind: "approve", call, person: MANAGER } as const;
+    return [
+      choose.ask(call),
+      stop,
+      ...(choose.odds(0.6) ? [approve] : fate(choose, call)),
+      wait(),
+      ...choose.pick<Step[]>([[], [], [{ kind: "pause" }], choose.steps()]),
+      ...choose.pick<Step[]>([
+        [hear],
+        [hear, hear, wait()],
+        [hear, stop, wait(), hear],
+        [own("ended"), report("started", call)],
+      ]),
+      choose.ask(call),
+    ];
+  };
+  return [
+    [8, stopWaiting],
+    [10, () => report(choose.pick(STATES), choose.knownCall())],
+    [6, lateDecision],
+  ];
+}
