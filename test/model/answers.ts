@@ -167,10 +167,7 @@ function judgeNo(model: Model, ask: Ask, answer: Answer): void {
     hold = model.open(id, call, { acceptsEdits });
     hold.deeds.push({ event: "held", call });
     if (isOwnPrompt(model, ask)) {
-      hold.prompt =
-        hold.rule === RULES.allow && !model.isAlwaysAllowed(call)
-          ? "surely"
-          : "perhaps";
+      hold.prompt = hold.rule === RULES.allow ? "surely" : "perhaps";
       hold.rule = model.ruleForPrompt(call);
     }
     if (hold.rule === RULES.limit && !model.hasRoom(call)) {

@@ -49,6 +49,7 @@ function barToAnswer(model: Model, hold: Hold): string | undefined {
 /** A no that is over, or was for a like call, may still keep the call on its card. */
 const mustBeAnswerable = (model: Model, { call, isUnsure }: Hold) =>
   !isUnsure &&
+  !model.proxies.has(proxyOf(call)) &&
   !model.overruled.some((one) => isSameCall(one, call)) &&
   !model.refusals.some(
     (one) => !one.isAtTerminal && hasSameSubject(one.hold.call, call),

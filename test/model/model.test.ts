@@ -30,6 +30,17 @@ const GROUNDS = [
   "undo of an answer",
   "pause of the tool",
   "pause of another tool",
+  "yes at the terminal",
+  "no at the terminal",
+  "no that only cancels a prompt",
+  "approval on a card, used at the terminal",
+  "run of a call that was denied",
+  "news of a call that is approved",
+  "news of a call that is denied",
+  "news taken over by the next session",
+  "approval heard after its usual time to collect",
+  "lapse of an unheard approval",
+  "pause of an unheard approval",
 ];
 
 const REFUSALS = [
@@ -87,6 +98,15 @@ const REFUSALS = [
   "An edit refused: one yes is not enough for it",
   "An undo refused: it is not theirs",
   "An undo refused: it is final",
+  "no by rule: the agent's own rules ask",
+  "no by repeat: it was answered at a terminal",
+  "A dialog refused: it needs two people",
+  "A dialog refused: its person may not approve",
+  "A dialog refused: it was denied",
+  "A dialog refused: a proxy runs it",
+  "A terminal's yes refused: its decision was undone",
+  "A terminal's yes refused: only an edit of it was approved",
+  "A run refused: it had no dialog",
 ];
 
 let run: Awaited<ReturnType<typeof search>>;

@@ -45,10 +45,9 @@ export function dialogMoves(choose: Choices, model: Model): Move[] {
       { ...call, wording: choose.pick(WORDINGS) },
       { ...call, root: call.root && choose.pick(ROOTS) },
     ]);
-    const refusal = [
-      choose.ask(call, { acceptsEdits: true }),
-      ...fate(choose, call),
-    ];
+    const refusal = choose.odds(0.5)
+      ? [choose.ask(call, { acceptsEdits: true }), ...fate(choose, call)]
+      : [...shown(call), ...fate(choose, call), answer(call)];
     const both = choose.odds(0.5)
       ? [...refusal, ...shown(other)]
       : [...shown(other), ...refusal];
@@ -60,12 +59,25 @@ export function dialogMoves(choose: Choices, model: Model): Move[] {
       choose.ask(choose.pick([call, other]), { again: true, prompted: false }),
     ];
   };
-  const proxy = () => ({ kind: "proxy", call: choose.knownCall() }) as const;
+  /** The agent's own rules ask about a call that a rule, a grant or Always covers. */
+  const ownPrompt = (): Step[] => {
+    const covered = [...model.always, ...model.grants].at(-1)?.from;
+    const call = covered ?? choose.knownCall();
+    const prompt = choose.ask(call, { again: true, prompted: true });
+    const plain = choose.ask(call, { again: true, prompted: false });
+    const collect = covered ? [plain] : [];
+    return [...collect, prompt, dialog({ call }, "open"), answer(call), plain];
+  };
+  const behindProxy = (): Step[] => {
+    const call = choose.newCall();
+    return [{ kind: "proxy", call }, ...shown(call), answer(call)];
+  };
   return [
     [14, anyStep],
     [12, race],
-    [4, againstNo],
-    [choose.odds(0.2) ? 2 : 0, proxy],
+    [6, againstNo],
+    [4, ownPrompt],
+    [1, behindProxy],
   ];
 }
 
