@@ -116,9 +116,9 @@ function judgeYes(model: Model, ask: Ask, answer: Answer): Call {
   return ran;
 }
 
-/** During a pause the call is asked about anyway. */
+/** During a pause, and until lost history is settled, the call is asked about anyway. */
 const isOwnPrompt = (model: Model, { prompted, call }: Ask) =>
-  prompted && model.pausesOf(call).length === 0;
+  prompted && !model.isHistoryLost && model.pausesOf(call).length === 0;
 
 /** What a request does to the call's hold, whatever the answer. */
 export function noteRequest(model: Model, ask: Ask, hold: Hold): void {
@@ -167,8 +167,8 @@ function judgeNo(model: Model, ask: Ask, answer: Answer): void {
     hold = model.open(id, call, { acceptsEdits });
     hold.deeds.push({ event: "held", call });
     if (isOwnPrompt(model, ask)) {
-      hold.prompt = hold.rule === RULES.allow ? "surely" : "perhaps";
       hold.rule = model.ruleForPrompt(call);
+      hold.prompt = hold.rule === RULES.allow ? "surely" : "perhaps";
     }
     if (hold.rule === RULES.limit && !model.hasRoom(call)) {
       const isOnlyCause = model.pausesOf(call).length === 0;

@@ -27,28 +27,39 @@ const NO_DIALOG = "it had no dialog";
 
 const pressOf = (hold: Hold, { refusal }: DialogReply): Pressed => ({
   hold,
-  person: CALLERS[hold.call.caller].requester ?? "",
+  person: CALLERS[hold.call.caller].requester ?? "someone",
   isStale: false,
   isAtTerminal: true,
   refusal,
 });
 
-/** Why the terminal may not answer for this call. */
-function barToAnswer(model: Model, hold: Hold): string | undefined {
-  const { call, rule } = hold;
+function barToApproveAlone(model: Model, { call, rule }: Hold) {
   const { requester } = CALLERS[call.caller];
-  if (hold.status !== "pending") return "the call does not wait";
-  if (hold.job) return "it is a job";
   if (!requester) return "the token is for nobody";
   if (rule?.needsTwo) return "it needs two people";
   if (rule && !model.mayApprove(requester, rule, call))
     return "its person may not approve";
-  return refusalOnCard(model, hold);
+  return undefined;
+}
+
+/** Only the agent's own rules ask, so the call needs no approver. */
+const isLeftToAgent = (model: Model, { prompt, call }: Hold) =>
+  prompt && ["allow", "limit"].includes(model.ruleFor(call).verdict);
+
+/** Why the terminal may not answer for this call. */
+function barToAnswer(model: Model, hold: Hold): string | undefined {
+  if (hold.status !== "pending") return "the call does not wait";
+  if (hold.job) return "it is a job";
+  const bar = isLeftToAgent(model, hold)
+    ? undefined
+    : barToApproveAlone(model, hold);
+  return bar ?? refusalOnCard(model, hold);
 }
 
 /** A no that is over, or was for a like call, may still keep the call on its card. */
-const mustBeAnswerable = (model: Model, { call, isUnsure }: Hold) =>
+const mustBeAnswerable = (model: Model, { call, isUnsure, prompt }: Hold) =>
   !isUnsure &&
+  (prompt !== "perhaps" || model.ruleFor(call).verdict === "ask") &&
   !model.proxies.has(proxyOf(call)) &&
   !model.overruled.some((one) => isSameCall(one, call)) &&
   !model.refusals.some(
@@ -75,7 +86,8 @@ function noteRun(model: Model, hold: Hold): void {
   const { id, call } = hold;
   const earlier = model.yeses.findIndex((yes) => yes.id === id);
   if (earlier >= 0) model.yeses.splice(earlier, 1);
-  const yes = { id, sent: call, ran: call, at: model.now, hold };
+  const approved = hold.status === "allowed" ? undefined : hold;
+  const yes = { id, sent: call, ran: call, at: model.now, hold: approved };
   model.yeses.push(yes);
   model.forbidRepeats([yes], AT_TERMINAL);
   // The promises leave open whether an earlier yes is still on offer.
@@ -95,8 +107,28 @@ function barToYes(model: Model, hold: Hold): string | undefined {
   return (
     barToAnswer(model, hold) ??
     (hold.dialog === "open" ? undefined : "its dialog has gone") ??
-    barToApprove(model, pressOf(hold, {}))
+    (isLeftToAgent(model, hold)
+      ? undefined
+      : barToApprove(model, pressOf(hold, {})))
   );
+}
+
+/** The promises leave open whether a run that nobody approved overrules an earlier no at the terminal. */
+function doubtOwnRefusals(model: Model, hold: Hold): void {
+  for (const refusal of model.refusals) {
+    const isOwn =
+      refusal.isAtTerminal && isSameCall(refusal.hold.call, hold.call);
+    if (isOwn && refusal.hold !== hold) refusal.isLifted = true;
+  }
+}
+
+function releaseWithoutVote(model: Model, hold: Hold): void {
+  if (!isLeftToAgent(model, hold))
+    model.fail("A call that the policy asks about is on record as allowed");
+  model.reached.push("yes to a prompt, with no approver");
+  hold.status = "allowed";
+  doubtOwnRefusals(model, hold);
+  noteRun(model, hold);
 }
 
 function release(model: Model, hold: Hold): void {
@@ -114,8 +146,10 @@ function release(model: Model, hold: Hold): void {
 function judgeYes(model: Model, hold: Hold, reply: DialogReply): void {
   const bar = barToYes(model, hold);
   const isSure = hold.status !== "used" && mustBeAnswerable(model, hold);
-  if (counts(model, "A terminal's yes", pressOf(hold, reply), bar, isSure))
-    release(model, hold);
+  if (!counts(model, "A terminal's yes", pressOf(hold, reply), bar, isSure))
+    return;
+  if (reply.status === "allowed") releaseWithoutVote(model, hold);
+  else release(model, hold);
 }
 
 /** The record must say that the call ran. Nobody has approved it, so a no on a card stands. */
@@ -131,11 +165,7 @@ function noteLateRun(model: Model, hold: Hold, person: string): void {
   hold.unheardBy = undefined;
   const { call } = hold;
   hold.deeds.push({ event: "approved", person, call, isAtTerminal: true });
-  // The promises leave open whether it counts as the person's own change of mind.
-  for (const refusal of model.refusals) {
-    const isOwn = refusal.isAtTerminal && isSameCall(refusal.hold.call, call);
-    if (isOwn && refusal.hold !== hold) refusal.isLifted = true;
-  }
+  doubtOwnRefusals(model, hold);
   noteRun(model, hold);
 }
 
@@ -143,7 +173,7 @@ function judgeRun(model: Model, hold: Hold, reply: DialogReply): void {
   const pressed = pressOf(hold, reply);
   const bar = hold.dialog ? undefined : NO_DIALOG;
   if (!counts(model, "A run", pressed, bar, true) || hasRunAsSent(hold)) return;
-  const asYes = reply.isLate ? { refusal: "it is on record as late" } : {};
+  const asYes = reply.isLate ? { refusal: "it is on record as late" } : reply;
   judgeYes(model, hold, asYes);
   if (reply.isLate) noteLateRun(model, hold, pressed.person);
 }

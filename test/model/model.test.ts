@@ -32,6 +32,7 @@ const GROUNDS = [
   "pause of another tool",
   "yes at the terminal",
   "no at the terminal",
+  "yes to a prompt, with no approver",
   "no that only cancels a prompt",
   "approval on a card, used at the terminal",
   "run of a call that was denied",

@@ -280,8 +280,12 @@ function judgeReleases(model: Model, grant: Grant, granted: Granted): void {
   }
   for (const hold of waiting.filter((one) => !released.includes(one))) {
     const { bar, isSure } = groundOf(hold);
+    // The promises leave open whether it releases a call on which its maker's cover has voted.
+    const hasCoverVoted = hold.people.some(
+      (one) => hold.places[one] === grant.person,
+    );
     if (bar) model.reached.push(`no by grant: ${bar}`);
-    else if (isSure && !knownWhenRead && !hold.prompt)
+    else if (isSure && !knownWhenRead && !hold.prompt && !hasCoverVoted)
       model.fail("A grant left a call waiting that it covers");
   }
 }

@@ -107,6 +107,11 @@ export function checkCard(model: Model, hold: Hold, card: Card): void {
     fail("The card has other arguments", JSON.stringify(card.args));
   if (RAN.includes(hold.status) && /nothing was released/i.test(card.text()))
     fail("The card says that nothing was released");
+  if (hold.status === "approved" && card.validUntil !== hold.validUntil)
+    fail(
+      "The approval lapses at another time",
+      `${(card.validUntil ?? 0) - hold.validUntil} ms later`,
+    );
   if (hold.hasLateDenial && !/denial by .* came too late/.test(card.text()))
     fail("The card does not say that a denial came too late");
   if (hold.status === "pending" && isDuplicateJob(model, hold)) {

@@ -1,5 +1,5 @@
 // What a coding agent's hook can send about its dialog and its session, in the usual order and in any other.
-import { type Choices, type Move, WORDINGS } from "./choices.ts";
+import { ALL_CALLERS, type Choices, type Move, WORDINGS } from "./choices.ts";
 import { fate } from "./meetings.ts";
 import type { Model } from "./model.ts";
 import type { DialogStep, SessionStep, Step, Target } from "./steps.ts";
@@ -18,7 +18,7 @@ const dialog = (target: Target, step: DialogStep): Step => ({
 
 export function dialogMoves(choose: Choices, model: Model): Move[] {
   const shown = (call: Call) => [
-    choose.ask(call, { again: true, atTerminal: true }),
+    choose.ask(call, { again: true, atTerminal: true, acceptsEdits: true }),
     dialog({ call }, "open"),
   ];
   const answer = (call: Call) => dialog({ call }, choose.pick(ANSWERS));
@@ -31,8 +31,17 @@ export function dialogMoves(choose: Choices, model: Model): Move[] {
   /** The terminal and the phone race, and the agent tries what came of it. */
   const race = (): Step[] => {
     const call = choose.odds(0.5) ? choose.newCall() : choose.knownCall();
-    const meanwhile = choose.odds(0.6) ? fate(choose, call) : choose.steps();
-    const after = choose.odds(0.4)
+    const press = { call, person: MANAGER };
+    const meanwhile = choose.pick<() => Step[]>([
+      () => fate(choose, call),
+      () => fate(choose, call),
+      () => choose.steps(),
+      () => choose.steps(),
+      () => [{ kind: "deny", ...press }],
+      () => [{ kind: "approve", ...press, edit: choose.pick(WORDINGS) }],
+      () => [{ kind: "pause", block: choose.odds(0.5), minutes: 5 }],
+    ])();
+    const after = choose.odds(0.5)
       ? [...shown(call), answer(call)]
       : [choose.ask(call)];
     return [...shown(call), ...meanwhile, answer(call), ...after];
@@ -62,11 +71,14 @@ export function dialogMoves(choose: Choices, model: Model): Move[] {
   /** The agent's own rules ask about a call that a rule, a grant or Always covers. */
   const ownPrompt = (): Step[] => {
     const covered = [...model.always, ...model.grants].at(-1)?.from;
-    const call = covered ?? choose.knownCall();
+    const caller = choose.pick(ALL_CALLERS);
+    const call = covered ?? { ...choose.knownCall(), caller };
     const prompt = choose.ask(call, { again: true, prompted: true });
     const plain = choose.ask(call, { again: true, prompted: false });
     const collect = covered ? [plain] : [];
-    return [...collect, prompt, dialog({ call }, "open"), answer(call), plain];
+    const meanwhile = choose.odds(0.4) ? choose.steps() : [];
+    const open = dialog({ call }, "open");
+    return [...collect, prompt, open, ...meanwhile, answer(call), plain];
   };
   const behindProxy = (): Step[] => {
     const call = choose.newCall();
@@ -89,7 +101,8 @@ export function sessionMoves(choose: Choices, model: Model): Move[] {
     state,
   });
   const stopWaiting = (): Step | undefined => {
-    const hold = choose.recent(model.holds);
+    const released = model.holds.filter((one) => one.releasedBy);
+    const hold = choose.recent(choose.odds(0.3) ? released : model.holds);
     if (!hold) return undefined;
     const session = choose.pick(SESSION_IDS);
     return { kind: "stop waiting", ...choose.target(model, hold), session };
