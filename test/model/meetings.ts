@@ -52,6 +52,7 @@ export function setback(choose: Choices, model: Model, call: Call): Step[] {
   const [block, unblock] = ruleForAWhile(model, call, "block");
   return choose.pick<Step[]>([
     [block, ask, unblock],
+    [block, ask, unblock],
     [{ kind: "wait", minutes: choose.pick([4, 6, 14, 16]) }],
     [ask, { kind: "deny", call, person: MANAGER }],
     [{ kind: "report", call, ok: choose.odds(0.7) }],

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { describeFound, search } from "./search.ts";
 
-const SEED = 1;
+const SEED = 8;
 
 const GROUNDS = [
   "yes by rule",
@@ -112,7 +112,7 @@ const REFUSALS = [
 
 let run: Awaited<ReturnType<typeof search>>;
 beforeAll(async () => {
-  run = await search({ seed: SEED, steps: 9_000, keepGoing: true });
+  run = await search({ seed: SEED, steps: 10_000, keepGoing: true });
 }, 600_000);
 
 test("in any order of calls, presses, pauses, edits and time, every yes has a ground and the record agrees", () => {

@@ -18,6 +18,7 @@ import {
   FINANCE_GROUPS,
   MANAGER,
   PEOPLE,
+  ROOTS,
   RULES,
 } from "./world.ts";
 
@@ -155,8 +156,22 @@ function grantMoves(choose: Choices, model: Model): Move[] {
     const deny = { kind: "deny", call, person: MANAGER } as const;
     return [{ kind: "pause" }, ask, deny, { kind: "resume" }, ask];
   };
+  /** A like call is held while the person reads the sentence, and then comes from a worktree. */
+  const whileReading = (): Step[] => {
+    const call = { ...choose.newCall(), root: ROOTS[0] };
+    const like = { ...call, wording: (call.wording + 1) % WORDINGS.length };
+    const press = { call, person: MANAGER };
+    return [
+      choose.ask(call),
+      { kind: "read", ...press },
+      choose.ask(like),
+      { kind: "grant", ...press, minutes: 60 },
+      choose.ask({ ...like, root: ROOTS[2] }),
+    ];
+  };
   return [
     [8, grant],
+    [1, whileReading],
     [1, denyItsCall],
     [1, revoke],
   ];

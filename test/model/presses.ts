@@ -92,7 +92,7 @@ function approve(model: Model, hold: Hold, isAtTerminal = false): void {
   hold.decidedAt = model.now;
   hold.isAtTerminal = isAtTerminal;
   hold.validUntil = Math.min(
-    model.now + (hold.unheardBy ? HOLD_TTL : REMEMBERED_FOR),
+    model.now + (hold.unheardBy && !releasedBy ? HOLD_TTL : REMEMBERED_FOR),
     releasedBy?.until ?? Infinity,
   );
   hold.deeds.push({ event: "approved", call: edited ?? call });
