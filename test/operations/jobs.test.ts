@@ -100,3 +100,24 @@ test("a job cannot be edited if a rule would judge the edit by a masked argument
   ).rejects.toThrow("Nothing was approved");
   expect((await click("cfo", id)).hold.state.status).toBe("used");
 });
+
+test("a job inherits the doubt about a call that was open when history was lost, before any review", async () => {
+  const made = await newDesk();
+  const call = { connector: "stripe", action: "refund", args: { amount: 1 } };
+  await made.ask(call);
+  made.pass(1000);
+  const rewind = {
+    cause: "missing",
+    server: "",
+    lastKnown: 0,
+    through: 0,
+    number: 1,
+    at: made.clock.now,
+  };
+  await made.desk.ledger.transact(async (tx) =>
+    tx.emit({ type: "history.rewound", at: rewind.at, rewind }),
+  );
+  const job = callJob.parse({ ...call, agent: "support", execution_id: "1" });
+  const { id } = await takeJob(made.desk, job);
+  expect((await viewHold(made.desk, id)).hold.rewound).toBe(1);
+});

@@ -14,9 +14,10 @@ import { judge } from "../../gate/verdict/judge.ts";
 import type { Charge } from "../../grants/limit-usage.ts";
 import { chargesOf } from "../../grants/limits.ts";
 import { asOf } from "../../holds/deadlines.ts";
-import { type Hold, REPEAT_WINDOW_MS } from "../../holds/hold.ts";
+import { type Hold, isOpen, REPEAT_WINDOW_MS } from "../../holds/hold.ts";
 import { activePause, type Pauses } from "../../holds/pauses.ts";
 import type { Rejection } from "../../holds/rejection.ts";
+import { missedRewind } from "../../holds/rewind.ts";
 import { type Transaction, UNREADABLE } from "../../ledger/transaction.ts";
 import { grantKinds, limitUsages } from "../../ledger/views/grants.ts";
 import { ifReadable } from "../../ledger/views/table.ts";
@@ -74,7 +75,7 @@ export async function loadState(
       mayHaveHandover && !isPlainAllow ? tx.get(handovers, digest) : undefined,
       offer && tx.get(grantKinds, offer.kind),
       readUsage(tx, charges),
-      mayOpenHold ? readTwins(context, request) : [],
+      mayOpenHold ? readTwins(context, request, pauses) : [],
     ]);
 
   // Second round: those records. They are read after the limits' usage, so that a retry which sees
@@ -134,7 +135,11 @@ async function readUsage(tx: Transaction, charges: Charge[]) {
  * outside the transaction: a twin's run only adds a warning to the card, and its rejection changes
  * the list of rejections, which is guarded.
  */
-async function readTwins({ ledger, now }: Context, request: IncomingCall) {
+async function readTwins(
+  { ledger, now }: Context,
+  request: IncomingCall,
+  { rewind }: Pauses,
+) {
   const ids = await Promise.all([
     ledger.get(twins, request.digest),
     request.queue && ledger.get(scopes, scopeOf(request.call)),
@@ -151,7 +156,12 @@ async function readTwins({ ledger, now }: Context, request: IncomingCall) {
   // format 2 has no digest, and is kept.
   const isSameCall = ({ digest = request.digest, edited }: Hold) =>
     digest === request.digest || edited?.digest === request.digest;
-  return found.filter(isSameCall).map((twin) => asOf(twin, now()));
+  // The service may not have reviewed its holds yet since history was lost.
+  const withDoubt = (twin: Hold) =>
+    rewind && isOpen(twin) && missedRewind(twin, rewind)
+      ? { ...twin, rewound: rewind.number }
+      : twin;
+  return found.filter(isSameCall).map((twin) => withDoubt(asOf(twin, now())));
 }
 
 /** An id does not show whether it is a hold's or an allowed call's, so both are looked up. */

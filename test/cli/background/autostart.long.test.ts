@@ -190,7 +190,10 @@ test("with an HTTP hook, the start of a session starts the desk", async () => {
     cwd: it.project,
   });
   const command = ["-c", it.hookCommand("SessionStart")];
-  expect(await launch("/bin/sh", command, { input }).ended).toEqual(ALLOWED);
+  expect(await launch("/bin/sh", command, { input }).ended).toEqual({
+    ...ALLOWED,
+    stdout: expect.stringContaining("for a judgment call"),
+  });
   expect((await fetch(`${it.url}/healthz`)).status).toBe(200);
 });
 
