@@ -52,9 +52,8 @@ interface DialogStatus {
   is_away: boolean;
   approvers: string;
   quorum: number;
-  why: string;
-  /** The lines that its card marks as warnings. */
-  warnings: string[];
+  /** What the dialog should say. */
+  text: string;
 }
 
 export async function reportDialog(

@@ -4,7 +4,6 @@
 //   3. A yes in the dialog sends no signal. A sandboxed command tells the desk as it starts, through
 //      `claim`. For other tools the hook looks for signs of it, and learns it at the latest from the outcome.
 import { messageOf, Refusal } from "../../../src/refusal.ts";
-import { visibleLine } from "../../../src/text/visible.ts";
 import { SECOND } from "../../../src/time/duration.ts";
 import { runPeriodically } from "../../../src/time/periodic.ts";
 import type { Answer } from "../client/answer.ts";
@@ -87,18 +86,7 @@ export async function offerDialog(
   const { event } = prepared;
   const shown = { ...use, input: confined ?? use.input };
   await remember(shown, { stage: "expected", hold, event, ticket }, options);
-  const scripts = prepared.workspace?.scripts?.map(({ name }) => name);
-  const lines = [
-    desk.why,
-    ...desk.warnings,
-    ticket && "A yes runs it outside the sandbox.",
-    scripts && `It runs ${scripts.join(", ")}, which its card shows.`,
-    `Its card: ${answer.approval_url}`,
-  ];
-  const text = lines
-    .flatMap((line) => (line ? visibleLine(line) : []))
-    .join("\n");
-  return { ...reply("ask", text), confined };
+  return { ...reply("ask", desk.text), confined };
 }
 
 async function tellDesk(dialog: Dialog, isYes: boolean, options: HookOptions) {

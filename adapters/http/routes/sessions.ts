@@ -1,8 +1,7 @@
 // The routes by which `desk hook` keeps the desk and a coding agent's session in step.
 
 import { z } from "zod";
-import { cardOf } from "../../../src/cards/hold/card.ts";
-import { plainText } from "../../../src/cards/message/plain-text.ts";
+import { dialogText } from "../../../src/cards/hold/dialog.ts";
 import { DIALOG_STEPS } from "../../../src/holds/dialog.ts";
 import type { Tail } from "../../../src/ledger/tail.ts";
 import { asAgent } from "../../../src/operations/access/identify.ts";
@@ -30,15 +29,12 @@ export function sessionRoutes(api: Api, context: Context, tail: Tail): void {
       const result = await reportDialog(context, actor, params.id, body.step);
       const { hold } = result;
       const view = body.step === "open" && (await viewHold(context, hold.id));
-      const card = view ? cardOf(view, context.now()) : undefined;
-      const lines = plainText(card?.head ?? [], context.now()).split("\n");
       return {
-        warnings: lines.filter((line) => line.startsWith("⚠")),
+        text: view ? dialogText(view, context.now()) : undefined,
         is_open: hold.dialog === "open" && hold.state.status === "pending",
         needs_others: result.needsOthers,
         approvers: result.approvers,
         quorum: hold.ruling.terms.quorum,
-        why: hold.ruling.reason.description ?? hold.ruling.reason.why,
         is_away: result.isAway,
       };
     },
