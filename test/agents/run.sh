@@ -5,6 +5,10 @@ if ! unshare --map-root-user --net ip link set lo up; then
   echo "This needs Linux, with unshare, ip, and leave to make a user namespace." >&2
   exit 1
 fi
+if ! command -v tmux >/dev/null; then
+  echo "This needs tmux, which gives the agents a terminal." >&2
+  exit 1
+fi
 node scripts/setup.mjs redis bubblewrap
 installed=scripts/agents/node_modules/.package-lock.json
 if [ ! -e $installed ] || [ scripts/agents/package-lock.json -nt $installed ]; then
