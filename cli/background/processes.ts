@@ -2,13 +2,14 @@
 // data folder so that it can still be stopped when that folder is gone.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writePrivately } from "../../src/config/private-file.ts";
 import { userFolder } from "../../src/config/user-folder.ts";
 import { objectIn } from "../../src/input/json.ts";
 import { realPath } from "../../src/input/paths.ts";
+import { textOrEmpty } from "../../src/input/text-file.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { SECOND } from "../../src/time/duration.ts";
 
@@ -45,15 +46,6 @@ export async function waitUntil(
   return true;
 }
 
-/** Empty if the file has gone, as it may at any moment. */
-function readOrEmpty(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
-  }
-}
-
 /** Undefined for a process that has ended, even if it is still a zombie. */
 export function startTimeOf(pid: number): string | undefined {
   if (!existsSync("/proc/self/stat")) {
@@ -65,11 +57,11 @@ export function startTimeOf(pid: number): string | undefined {
     return /^\s*[^Z\s]\S*\s+(.*\S)/.exec(stdout ?? "")?.[1];
   }
   // After the program's name, the first field is the state and the twentieth is the start time.
-  const fields = readOrEmpty(`/proc/${pid}/stat`)
+  const fields = textOrEmpty(`/proc/${pid}/stat`)
     .replace(/^.*\) /s, "")
     .split(" ");
   if (!fields[19] || fields[0] === "Z") return undefined;
-  return `${readOrEmpty("/proc/sys/kernel/random/boot_id").trim()} ${fields[19]}`;
+  return `${textOrEmpty("/proc/sys/kernel/random/boot_id").trim()} ${fields[19]}`;
 }
 
 export function isAlive({ pid, startTime }: ProcessId): boolean {
@@ -95,7 +87,7 @@ export function recordedProcesses(env = process.env): DeskProcess[] {
     .filter((name) => name.endsWith(".json"))
     .map(
       (name) =>
-        objectIn(readOrEmpty(join(folder, name))) as unknown as DeskProcess,
+        objectIn(textOrEmpty(join(folder, name))) as unknown as DeskProcess,
     )
     .filter(Boolean);
 }

@@ -117,7 +117,8 @@ export async function replyToSession(
   options: HookOptions,
 ): Promise<Reply | undefined> {
   const { state, listens } = step;
-  await sendUnsent(options);
+  // A listener does this before each poll.
+  if (!listens) await sendUnsent(options);
   const hearing = listens
     ? listen(step, options)
     : report(step, options).then((heard) => heard.news);

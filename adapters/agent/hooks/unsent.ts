@@ -26,12 +26,11 @@ async function isTaken({ hold, step, outcome }: Report, options: HookOptions) {
   }
 }
 
-/** `outcome` is only for sending later. Returns whether the desk was reached. */
+/** `outcome` is only for sending later. */
 export async function sendOrKeep(report: Report, options: HookOptions) {
-  if (await isTaken({ ...report, outcome: undefined }, options)) return true;
+  if (await isTaken({ ...report, outcome: undefined }, options)) return;
   const key = `${prefixOf(options)}${report.hold}-${report.outcome ? "outcome" : "step"}`;
   await options.state.put(key, JSON.stringify(report));
-  return false;
 }
 
 export async function sendUnsent(options: HookOptions): Promise<void> {

@@ -1,6 +1,7 @@
 // Any PermissionRequest hook can answer Claude Code's dialog, and its yes looks just like the person's.
 // So a held call becomes a dialog only if no other hook would be asked.
 import { objectIn } from "../../../../src/input/json.ts";
+import { textOrEmpty } from "../../../../src/input/text-file.ts";
 import { foldersUp, withRepository, workspaceAt } from "../../workspace.ts";
 import { managedFiles } from "./files.ts";
 import { session } from "./session.ts";
@@ -14,14 +15,6 @@ const OURS = / hook claude-code(?: |$)/;
 /** These bring hooks from elsewhere, or hand prompts to a program. */
 const OTHER_SOURCES =
   / --(?:settings|plugin-dir|plugin-url|agents?|add-dir|permission-prompt-tool)\b/;
-
-export function readOrEmpty(file: string): string {
-  try {
-    return new TextDecoder().decode(fs.readFileSync(file));
-  } catch {
-    return "";
-  }
-}
 
 function namesIn(folder: string): string[] {
   return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
@@ -56,7 +49,7 @@ function filesBelow(folder: string, depth = 0): string[] {
 
 /** A skill can lie anywhere, such as in a package's own folder, but the transcript says where each that was used is. */
 function skillsUsed(transcript: string): string[] {
-  const found = readOrEmpty(transcript).matchAll(
+  const found = textOrEmpty(transcript).matchAll(
     /"(?:text|content)":"Base directory for this skill: ([^"\\]+)/g,
   );
   return [...found].map(([, folder = ""]) => join(folder, "SKILL.md"));
@@ -64,7 +57,7 @@ function skillsUsed(transcript: string): string[] {
 
 function pluginFolders(): string[] {
   const list = join(session.folder(), "plugins/installed_plugins.json");
-  return Object.values(Object(objectIn(readOrEmpty(list))?.plugins))
+  return Object.values(Object(objectIn(textOrEmpty(list))?.plugins))
     .flat()
     .flatMap((plugin) => Object(plugin).installPath ?? []);
 }
@@ -74,7 +67,7 @@ function commandLine(): string {
   const pid = process.env.CLAUDE_PID;
   if (!pid) return "";
   return (
-    readOrEmpty(`/proc/${pid}/cmdline`).replaceAll("\0", " ") ||
+    textOrEmpty(`/proc/${pid}/cmdline`).replaceAll("\0", " ") ||
     `${spawnSync("/bin/ps", ["-ww", "-o", "args=", "-p", pid]).stdout}`
   );
 }
@@ -97,7 +90,7 @@ export function areDialogsOnlyForPerson(transcript: string): boolean {
         .filter((name) => name.endsWith(".json"))
         .map((name) => join(folder, "hooks", name)),
     ),
-  ].map(readOrEmpty);
+  ].map(textOrEmpty);
   const handlers = (event: string) =>
     settings.flatMap((text) => handlersIn(text, event));
   const isOurs = ({ command }: { command?: string }) => OURS.test(`${command}`);
@@ -105,9 +98,9 @@ export function areDialogsOnlyForPerson(transcript: string): boolean {
   const others = handlers(EVENT).filter((one) => !isOurs(one) && !one.async);
   const used = skillsUsed(transcript);
   const inDoubt = [
-    ...used.map(readOrEmpty),
+    ...used.map(textOrEmpty),
     ...settings.filter((text) => handlersIn(text, EVENT).length === 0),
-    ...[...folders, ...plugins].flatMap(definitionsIn).map(readOrEmpty),
+    ...[...folders, ...plugins].flatMap(definitionsIn).map(textOrEmpty),
   ].some((text) => /PermissionRequest["']?\s*:(?!\s*\[\s*\])/.test(text));
   // A hook from an earlier install is not told of dialogs, so a no on the card could not close one.
   const isOutdated =

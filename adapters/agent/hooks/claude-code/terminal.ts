@@ -1,18 +1,19 @@
 // What a hook can find out about Claude Code's terminal, and about a dialog in it. The files that it
 // reads are not documented, so they only make the desk's record timely, and never let a call run.
 import { objectIn } from "../../../../src/input/json.ts";
+import { textOrEmpty } from "../../../../src/input/text-file.ts";
 import { SECOND } from "../../../../src/time/duration.ts";
 import { sleep } from "../../client/wait.ts";
 import type { HookEvent, HookMode, Terminal } from "../coding-agent.ts";
 import { textIn } from "../events.ts";
-import { areDialogsOnlyForPerson, readOrEmpty } from "./answerers.ts";
+import { areDialogsOnlyForPerson } from "./answerers.ts";
 import { session } from "./session.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
 
-/** The versions in which `ask` is taken to show a dialog, and a hook to wait in the background. */
-const [FIRST_VERSION, NEXT_MAJOR] = ["2-1-358", "3"];
+/** From this version until the next major one, `ask` is taken to show a dialog, and a hook to wait in the background. */
+const FIRST_VERSION = { major: 2, minor: 1, patch: 358 };
 /** The permission modes in which `ask` was seen to show a dialog. */
 const MODES = "default acceptEdits auto dontAsk bypassPermissions plan";
 /** After a no, the dialog closes a moment before the transcript says why. */
@@ -23,11 +24,10 @@ const RECENT_BYTES = 2 * 1024 * 1024;
 
 function isKnownVersion(): boolean {
   const version = /^claude-code_([\d-]+)/.exec(process.env.AI_AGENT ?? "")?.[1];
-  const reaches = (other: string) =>
-    `${version}`.localeCompare(other, "en", { numeric: true }) >= 0;
-  // The usual case must not wait for the collator to load.
-  if (!version || version === FIRST_VERSION) return true;
-  return reaches(FIRST_VERSION) && !reaches(NEXT_MAJOR);
+  if (!version) return true;
+  const [major, minor = 0, patch = 0] = version.split("-").map(Number);
+  const order = minor - FIRST_VERSION.minor || patch - FIRST_VERSION.patch;
+  return major === FIRST_VERSION.major && order >= 0;
 }
 
 /** An HTTP hook runs at the desk, whose variables say nothing about the agent. */
@@ -44,7 +44,7 @@ export function isAttended(mode: HookMode): boolean {
 /** "waiting" while a dialog is shown. */
 function status(): unknown {
   const name = `${process.env.CLAUDE_PID}.json`;
-  return objectIn(readOrEmpty(join(session.folder(), "sessions", name)))
+  return objectIn(textOrEmpty(join(session.folder(), "sessions", name)))
     ?.status;
 }
 

@@ -52,6 +52,15 @@ test("a denial that comes after a yes at the terminal leaves the call on record 
   });
 });
 
+test.each(["2-1-358", "2-1-1000", "2-2-0"])(
+  "version %s gets a dialog",
+  async (version) => {
+    const it = await session();
+    it.env.AI_AGENT = `claude-code_${version}_harness`;
+    expect((await it.send("PreToolUse")).decision).toBe("ask");
+  },
+);
+
 test("a dialog that its turn outlasts is taken off the desk", async () => {
   const it = await session();
   await it.send("PreToolUse");
